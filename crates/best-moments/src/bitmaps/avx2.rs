@@ -1,0 +1,51 @@
+//! 256 lanes.
+
+use super::kernel::{self, Bits, Job};
+use std::arch::x86_64::*;
+
+#[target_feature(enable = "avx2")]
+pub fn search(job: Job<'_>) {
+    kernel::search::<Avx2>(job);
+}
+
+/// Private to this file and used only under `search`, so its methods run only with AVX2.
+#[derive(Clone, Copy)]
+struct Avx2(__m256i);
+
+impl Bits for Avx2 {
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        // SAFETY: see the type.
+        Avx2(unsafe { _mm256_set1_epi64x(word as i64) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: see the type.
+        Avx2(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        // SAFETY: see the type.
+        Avx2(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: see the type.
+        Avx2(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn is_full(self) -> bool {
+        // SAFETY: see the type.
+        unsafe { _mm256_testc_si256(self.0, Self::splat(!0).0) == 1 }
+    }
+
+    #[inline(always)]
+    fn words(&mut self) -> &mut [u64] {
+        // SAFETY: the sizes are equal, the vector's alignment is higher, and any bits are valid.
+        unsafe { &mut *(&raw mut self.0).cast::<[u64; 4]>() }
+    }
+}

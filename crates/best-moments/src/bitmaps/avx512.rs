@@ -1,0 +1,63 @@
+//! 512 lanes.
+
+use super::kernel::{self, Bits, Job};
+use std::arch::x86_64::*;
+
+#[target_feature(enable = "avx512f")]
+pub fn search(job: Job<'_>) {
+    kernel::search::<Avx512>(job);
+}
+
+/// Private to this file and used only under `search`, so its methods run only with AVX-512F.
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+impl Bits for Avx512 {
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        // SAFETY: see the type.
+        Avx512(unsafe { _mm512_set1_epi64(word as i64) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: see the type.
+        Avx512(unsafe { _mm512_and_si512(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        // SAFETY: see the type.
+        Avx512(unsafe { _mm512_or_si512(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: see the type.
+        Avx512(unsafe { _mm512_xor_si512(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn is_full(self) -> bool {
+        // SAFETY: see the type.
+        unsafe { _mm512_cmpneq_epi64_mask(self.0, Self::splat(!0).0) == 0 }
+    }
+
+    #[inline(always)]
+    fn words(&mut self) -> &mut [u64] {
+        // SAFETY: the sizes are equal, the vector's alignment is higher, and any bits are valid.
+        unsafe { &mut *(&raw mut self.0).cast::<[u64; 8]>() }
+    }
+
+    /// Two instructions. The carry is taken from the new sum, so that no register is copied.
+    #[inline(always)]
+    fn add(&mut self, a: Self, b: Self) -> Self {
+        const ODD: i32 = 0b1001_0110;
+        const BOTH_OR_ONE_WITHOUT_SUM: i32 = 0b1101_0100;
+        // SAFETY: see the type.
+        unsafe {
+            self.0 = _mm512_ternarylogic_epi64::<ODD>(self.0, a.0, b.0);
+            Avx512(_mm512_ternarylogic_epi64::<BOTH_OR_ONE_WITHOUT_SUM>(a.0, b.0, self.0))
+        }
+    }
+}

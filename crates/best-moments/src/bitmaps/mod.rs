@@ -1,0 +1,53 @@
+//! Frequent tags: O(K T N / lanes), where a vector has 128, 256 or 512 lanes of one bit.
+//!
+//! Moments are taken a strip at a time, one to a lane. Each code gets a bitmap of the moments that
+//! lack it, and adding a user's N bitmaps counts every moment's misses at once. The counters are
+//! bit-sliced: plane p holds bit p of every lane's count. They start so high that they overflow on
+//! reaching the misses of the user's best moment so far, and a strip is done once all have.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(all(target_arch = "x86_64", feature = "avx512"))]
+mod avx512;
+mod kernel;
+mod portable;
+
+use self::kernel::Job;
+use crate::codes::Coded;
+use crate::cost;
+use crate::table::Match;
+use crate::tuning::Tuning;
+use fastio::Backend;
+
+/// Moments in a strip.
+pub fn lanes(backend: Backend) -> usize {
+    match backend {
+        _ if cfg!(feature = "avx512") && backend.has_avx512() => 512,
+        _ if backend.has_avx2() => 256,
+        _ => 128,
+    }
+}
+
+/// Finds the best match of each listed user, none of whom can miss fewer than `fewest_misses`.
+pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tuning: Tuning) {
+    let work = cost::bitmaps(
+        tuning.backend,
+        coded.users.width,
+        coded.code_count(),
+        users.len(),
+        coded.moments.len(),
+    );
+    tuning.spread(work, (users, 1), |_, users| {
+        let job = Job { coded, users, fewest_misses };
+        match lanes(tuning.backend) {
+            #[cfg(all(target_arch = "x86_64", feature = "avx512"))]
+            // SAFETY: the back end has AVX-512F.
+            512 => unsafe { avx512::search(job) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the back end has AVX2.
+            256 => unsafe { avx2::search(job) },
+            _ => portable::search(job),
+        }
+    });
+}

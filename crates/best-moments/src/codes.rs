@@ -1,0 +1,156 @@
+//! Renumbers tags, so that each pair of attribute and tag is a small index: O(N (K + T)).
+
+use crate::table::Table;
+use crate::tuning::Tuning;
+use fastio::Integer;
+use std::hash::{BuildHasher, RandomState};
+
+/// The code of a user's tag that is to match no moment.
+pub const UNMATCHED_WISH: u32 = 0;
+/// The code of a moment's tag that is to match no user.
+pub const UNMATCHED_TAG: u32 = 1;
+pub const FIRST_CODE: u32 = 2;
+
+/// Users and moments whose cells are equal exactly where their tags match.
+pub struct Coded {
+    pub users: Table<u32>,
+    pub moments: Table<u32>,
+    /// Attribute `a` owns the codes `starts[a]..starts[a + 1]`.
+    pub starts: Vec<u32>,
+}
+
+impl Coded {
+    /// A tag's code is its distance from its attribute's lowest tag. Attributes whose tags lie too
+    /// far apart for that are first ranked through a hash table.
+    pub fn new<T: Integer>(mut users: Table<T>, mut moments: Table<T>, tuning: Tuning) -> Coded {
+        let (mut lowest, highest) = tuning.backend.vectorised(
+            #[inline(always)]
+            || bounds(&moments),
+        );
+        let mut starts = vec![FIRST_CODE];
+        let mut ranks = Vec::new();
+        for (attribute, (lowest, &highest)) in lowest.iter_mut().zip(&highest).enumerate() {
+            let mut span = highest.into().abs_diff((*lowest).into()).saturating_add(1);
+            if span > (users.len() + moments.len()) as u64 {
+                *lowest = T::from(0);
+                span = if users.len() < moments.len() {
+                    rank(attribute, &mut users, &mut moments, &mut ranks)
+                } else {
+                    rank(attribute, &mut moments, &mut users, &mut ranks)
+                };
+            }
+            starts.push(starts[attribute] + span as u32);
+        }
+        let users = encode(users, &lowest, &starts, UNMATCHED_WISH, tuning);
+        let moments = encode(moments, &lowest, &starts, UNMATCHED_TAG, tuning);
+        Coded { users, moments, starts }
+    }
+
+    /// One more than the highest code.
+    pub fn code_count(&self) -> usize {
+        self.starts[self.starts.len() - 1] as usize
+    }
+}
+
+#[inline(always)]
+fn bounds<T: Integer>(table: &Table<T>) -> (Vec<T>, Vec<T>) {
+    let (mut lowest, mut highest) = (table.row(0).to_vec(), table.row(0).to_vec());
+    for row in table.rows() {
+        for ((&tag, lowest), highest) in row.iter().zip(&mut lowest).zip(&mut highest) {
+            *lowest = tag.min(*lowest);
+            *highest = tag.max(*highest);
+        }
+    }
+    (lowest, highest)
+}
+
+fn encode<T: Integer>(
+    table: Table<T>,
+    lowest: &[T],
+    starts: &[u32],
+    unmatched: u32,
+    tuning: Tuning,
+) -> Table<u32> {
+    let Table { width, mut cells } = table;
+    tuning.spread(cells.len() as f64 * 0.4, (&mut cells, width), |_, part| {
+        tuning.backend.vectorised(
+            #[inline(always)]
+            || {
+                for row in part.chunks_exact_mut(width) {
+                    for (((cell, &lowest), &start), &end) in
+                        row.iter_mut().zip(lowest).zip(starts).zip(&starts[1..])
+                    {
+                        let distance = (*cell).into().wrapping_sub(lowest.into()) as u64;
+                        let known = distance < u64::from(end - start);
+                        *cell =
+                            T::from(if known { start + distance as u32 } else { unmatched } as i32);
+                    }
+                }
+            },
+        );
+    });
+    // Collecting reuses the allocation.
+    Table { width, cells: cells.into_iter().map(|code| code.into() as u32).collect() }
+}
+
+/// Numbers the tags that `shorter` has for `attribute` from 0, and returns how many there are.
+/// Tags that only `longer` has become -1.
+fn rank<T: Integer>(
+    attribute: usize,
+    shorter: &mut Table<T>,
+    longer: &mut Table<T>,
+    slots: &mut Vec<(T, i32)>,
+) -> u64 {
+    const FREE: i32 = -1;
+    let hash = Hash::for_slots(shorter.len().max(256) * 4);
+    slots.clear();
+    slots.resize(hash.slots(), (T::MIN, FREE));
+    let find = |slots: &[(T, i32)], tag: T| {
+        let mut slot = hash.slot(tag.into() as u64);
+        while (slots[slot].1 != FREE) & (slots[slot].0 != tag) {
+            slot = hash.next(slot);
+        }
+        slot
+    };
+    let mut count = 0;
+    for cell in shorter.cells[attribute..].iter_mut().step_by(shorter.width) {
+        let slot = find(slots, *cell);
+        if slots[slot].1 == FREE {
+            slots[slot] = (*cell, count);
+            count += 1;
+        }
+        *cell = T::from(slots[slot].1);
+    }
+    for cell in longer.cells[attribute..].iter_mut().step_by(longer.width) {
+        *cell = T::from(slots[find(slots, *cell)].1);
+    }
+    count as u64
+}
+
+/// Picks slots for linear probing. It is seeded anew each time, so no input can aim at collisions.
+#[derive(Clone, Copy)]
+pub struct Hash {
+    seed: u64,
+    mask: usize,
+}
+
+impl Hash {
+    pub fn for_slots(at_least: usize) -> Hash {
+        Hash { seed: RandomState::new().hash_one(0), mask: at_least.next_power_of_two() - 1 }
+    }
+
+    pub fn slots(self) -> usize {
+        self.mask + 1
+    }
+
+    #[inline(always)]
+    pub fn slot(self, key: u64) -> usize {
+        let mixed = (key ^ self.seed).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as usize & self.mask
+    }
+
+    #[inline(always)]
+    pub fn next(self, slot: usize) -> usize {
+        (slot + 1) & self.mask
+    }
+}

@@ -1,0 +1,45 @@
+//! Estimated nanoseconds on one core. Only their ratios matter; `just bench sweep` checks them.
+
+use fastio::Backend;
+
+pub fn scan(attributes: usize, users: usize, moments: usize) -> f64 {
+    users as f64 * moments as f64 * pair(attributes)
+}
+
+/// Comparing two rows: whole vectors are nearly free beside the cells left over.
+fn pair(attributes: usize) -> f64 {
+    1.2 + (attributes / 8) as f64 * 0.3 + (attributes % 8) as f64 * 0.25
+}
+
+/// Renumbering and indexing, which every strategy but the scan pays first.
+pub fn preparation(attributes: usize, users: usize, moments: usize) -> f64 {
+    (users + moments) as f64 * (attributes as f64 * 2.0 + 8.0)
+}
+
+pub fn bitmaps(
+    backend: Backend,
+    attributes: usize,
+    codes: usize,
+    users: usize,
+    moments: usize,
+) -> f64 {
+    let lanes = crate::bitmaps::lanes(backend);
+    let per_bitmap = match codes * lanes / 8 {
+        0..=32_768 => 0.4,
+        32_769..=786_432 => 0.8,
+        _ => 3.0,
+    };
+    let per_user = 4.0 + attributes as f64 * per_bitmap;
+    let per_strip = users as f64 * per_user + codes as f64 * per_bitmap;
+    moments.div_ceil(lanes) as f64 * per_strip + (moments * attributes) as f64 * 2.0 * per_bitmap
+}
+
+/// One subset of the attributes.
+pub fn projection(users: usize, moments: usize) -> f64 {
+    500.0 + (users + moments) as f64 * 4.0
+}
+
+/// Visiting `hits` entries of posting lists, and scoring each on `frequent` other attributes.
+pub fn postings(hits: u64, frequent: usize) -> f64 {
+    hits as f64 * if frequent == 0 { 1.0 } else { 5.0 + 2.0 * pair(frequent) }
+}

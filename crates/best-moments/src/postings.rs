@@ -1,0 +1,104 @@
+//! Rare tags: a list of moments for each, so a user meets only the moments that share one.
+//! O(N (K + T)) plus the lengths of the lists visited.
+
+use crate::codes::Coded;
+use crate::cost;
+use crate::table::{Match, score};
+use crate::tuning::Tuning;
+
+/// Lists are copied in whole steps, because a loop that ends at each list's own end mispredicts.
+const STEP: usize = 16;
+
+struct Postings {
+    /// Code `c` has the entries `starts[c]..starts[c + 1]`.
+    starts: Vec<u32>,
+    /// Padded by a step.
+    moments: Vec<u32>,
+}
+
+/// Raises `best` by the moments that share a rare tag with the user. `lengths` is each rare code's
+/// number of moments, and `frequent` holds the tags that are not rare.
+pub fn search(
+    coded: &Coded,
+    lengths: Vec<u32>,
+    hits: u64,
+    frequent: Option<&Coded>,
+    tuning: Tuning,
+    best: &mut [Match],
+) {
+    let postings = Postings::new(coded, lengths);
+    let work = cost::postings(hits, frequent.map_or(0, |part| part.users.width))
+        + coded.users.cells.len() as f64 * 3.0;
+    tuning.spread(work, (best, 1), |first_user, best| {
+        tuning.backend.vectorised(
+            #[inline(always)]
+            || {
+                // A count at or below `zero` means none, so the counts need no clearing between users.
+                let mut counts = vec![0u32; coded.moments.len()];
+                let mut buffer = Vec::new();
+                for (user, best) in (first_user..).zip(best) {
+                    let zero = (user * coded.users.width) as u32;
+                    let met = postings.gather(coded.users.row(user), &mut buffer);
+                    let mut leader = *best;
+                    for &moment in met {
+                        let count = &mut counts[moment as usize];
+                        *count = zero.max(*count) + 1;
+                        leader = leader.max(Match::new(*count - zero, moment));
+                    }
+                    if let Some(Coded { users, moments, .. }) = frequent {
+                        for &moment in met {
+                            let rare = std::mem::replace(&mut counts[moment as usize], zero) - zero;
+                            if rare > 0 {
+                                let total =
+                                    rare + score(users.row(user), moments.row(moment as usize));
+                                leader = leader.max(Match::new(total, moment));
+                            }
+                        }
+                    }
+                    *best = leader;
+                }
+            },
+        );
+    });
+}
+
+impl Postings {
+    fn new(coded: &Coded, lengths: Vec<u32>) -> Postings {
+        // While the lists fill, `starts[c + 1]` is where the next moment of code `c` goes.
+        let mut starts = Vec::with_capacity(lengths.len() + 1);
+        let mut total = 0;
+        starts.push(0);
+        for length in &lengths {
+            starts.push(total);
+            total += length;
+        }
+        let mut moments = vec![0; total as usize + STEP];
+        for (moment, row) in (0..).zip(coded.moments.rows()) {
+            for &code in row.iter().filter(|&&code| lengths[code as usize] > 0) {
+                let next = &mut starts[code as usize + 1];
+                moments[*next as usize] = moment;
+                *next += 1;
+            }
+        }
+        Postings { starts, moments }
+    }
+
+    /// The lists of all `codes`, joined.
+    #[inline(always)]
+    fn gather<'a>(&self, codes: &[u32], buffer: &'a mut Vec<u32>) -> &'a [u32] {
+        let mut len = 0;
+        for &code in codes {
+            let (start, end) =
+                (self.starts[code as usize] as usize, self.starts[code as usize + 1] as usize);
+            if buffer.len() < len + (end - start) + STEP {
+                buffer.resize(len + (end - start) + STEP, 0);
+            }
+            buffer[len..][..STEP].copy_from_slice(&self.moments[start..][..STEP]);
+            if end - start > STEP {
+                buffer[len..][..end - start].copy_from_slice(&self.moments[start..end]);
+            }
+            len += end - start;
+        }
+        &buffer[..len]
+    }
+}

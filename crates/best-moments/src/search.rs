@@ -1,0 +1,54 @@
+//! Chooses among the strategies and joins their results.
+
+use crate::codes::Coded;
+use crate::split::Census;
+use crate::table::{Match, Table};
+use crate::tuning::{Strategy, Tuning};
+use crate::{bitmaps, cost, postings, projections, scan};
+use fastio::Integer;
+
+/// With no more tags an attribute than this, none is rare enough to be worth counting them.
+const FEW_TAGS: usize = 256;
+
+/// There is a moment unless there is no user.
+pub fn search<T: Integer>(users: Table<T>, moments: Table<T>, tuning: Tuning) -> Vec<Match> {
+    let (attributes, user_count, moment_count) = (users.width, users.len(), moments.len());
+    let mut best = vec![Match::FIRST; user_count];
+    let scan_is_cheap = cost::scan(attributes, user_count, moment_count)
+        <= cost::preparation(attributes, user_count, moment_count);
+    if user_count == 0 || tuning.strategy.map_or(scan_is_cheap, |forced| forced == Strategy::Scan) {
+        scan::search(&users, &moments, tuning, &mut best);
+        return best;
+    }
+
+    let coded = Coded::new(users, moments, tuning);
+    let few_tags = coded.code_count() <= attributes * FEW_TAGS.min(moment_count / 4);
+    if tuning.strategy.is_none() && few_tags {
+        search_frequent(&coded, tuning, &mut best);
+        return best;
+    }
+    let census = Census::new(&coded, tuning);
+    let threshold = match tuning.strategy {
+        None => census.cheapest_threshold(&coded, tuning.backend),
+        Some(Strategy::Postings) => u32::BITS,
+        Some(Strategy::Split(threshold)) => threshold,
+        Some(_) => 0,
+    };
+    let frequent = census.frequent_part(&coded, threshold);
+    if let Some(frequent) = &frequent {
+        search_frequent(frequent, tuning, &mut best);
+    }
+    let (lengths, hits) = census.rare_part(threshold);
+    if hits > 0 {
+        postings::search(&coded, lengths, hits, frequent.as_ref(), tuning, &mut best);
+    }
+    best
+}
+
+fn search_frequent(coded: &Coded, tuning: Tuning, best: &mut [Match]) {
+    let (mut pending, fewest_misses) = projections::search(coded, tuning, best);
+    bitmaps::search(coded, &mut pending, fewest_misses, tuning);
+    for &(user, found) in &pending {
+        best[user as usize] = found;
+    }
+}

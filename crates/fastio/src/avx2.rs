@@ -1,0 +1,146 @@
+//! The vector tokeniser. One pass finds where tokens end, 64 bytes at a time; a second converts
+//! eight tokens at a time. Both stop at anything unusual (a sign, a stray byte, a long token, a
+//! value near 2^31, the edges of the text) and leave it to the scalar code.
+#![allow(unsafe_code)]
+
+use crate::backend::Backend;
+use crate::reader::Integer;
+use std::arch::x86_64::*;
+
+/// Entries that `ends` needs beyond one per value: its start, and a whole block's tokens.
+pub const SLACK: usize = 33;
+/// A token is converted from the 16 bytes before its end.
+pub const WINDOW: usize = 16;
+
+/// Reads tokens from the offset `ends[0]` on, which is not inside one, into `values`, and their
+/// ends into `ends[1..]`. Returns how many it managed.
+pub fn read<T: Integer>(
+    backend: Backend,
+    text: &[u8],
+    values: &mut [T],
+    ends: &mut [u32],
+) -> usize {
+    if !backend.has_avx2() || (ends[0] as usize) < WINDOW {
+        return 0;
+    }
+    // SAFETY: the back end proves the features. The ends that `find_ends` counts rise from
+    // `ends[0]`, which is at least WINDOW, and lie inside `text`.
+    unsafe {
+        let found = find_ends(text, values.len(), ends);
+        convert(text, &ends[..=found], &mut values[..found])
+    }
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn find_ends(text: &[u8], wanted: usize, ends: &mut [u32]) -> usize {
+    let mut offset = ends[0];
+    let (mut found, mut digit_before) = (0, 0);
+    for block in text[offset as usize..].as_chunks::<64>().0 {
+        let ((low_digits, low_known), (high_digits, high_known)) =
+            (classify(&block[..32]), classify(&block[32..]));
+        if found >= wanted || _mm256_movemask_epi8(_mm256_and_si256(low_known, high_known)) != -1 {
+            break;
+        }
+        let digits = u64::from(low_digits) | u64::from(high_digits) << 32;
+        let mut bits = !digits & (digits << 1 | digit_before);
+        digit_before = digits >> 63;
+        let count = bits.count_ones() as usize;
+        // Whole groups of eight: surplus entries cost less than a mispredicted branch.
+        for (group, slots) in ends[found + 1..found + SLACK].chunks_exact_mut(8).enumerate() {
+            for slot in slots {
+                // Volatile, or the compiler gathers these into a vector, which is slower.
+                // SAFETY: the pointer comes from a reference.
+                unsafe { std::ptr::write_volatile(slot, offset + bits.trailing_zeros()) };
+                bits &= bits.wrapping_sub(1);
+            }
+            if count <= 8 * (group + 1) {
+                break;
+            }
+        }
+        found += count;
+        offset += 64;
+    }
+    found.min(wanted)
+}
+
+/// For 32 bytes: a bit per digit, and a lane of ones per digit or white space.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn classify(bytes: &[u8]) -> (u32, __m256i) {
+    // SAFETY: the slicing checks that 32 bytes are there.
+    let bytes = unsafe { _mm256_loadu_si256(bytes[..32].as_ptr().cast()) };
+    let spaces_by_low_half = _mm_setr_epi8(32, 0, 0, 0, 0, 0, 0, 0, 0, 9, 10, 0, 12, 13, 0, 0);
+    let spaces = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(spaces_by_low_half), bytes);
+    // The addition moves '0'..='9' to the top ten signed values.
+    let digits =
+        _mm256_cmpgt_epi8(_mm256_add_epi8(bytes, _mm256_set1_epi8(70)), _mm256_set1_epi8(117));
+    (_mm256_movemask_epi8(digits) as u32, _mm256_or_si256(digits, _mm256_cmpeq_epi8(spaces, bytes)))
+}
+
+/// Subtracted from a window with saturation, the 16 bytes at index `gap` turn its last `gap` bytes
+/// into digit values, white space into leading zeros, and everything earlier into zero.
+#[repr(align(32))]
+struct Subtrahends([[u8; WINDOW]; 2]);
+static SUBTRAHENDS: Subtrahends = Subtrahends([[0xff; WINDOW], [b'0'; WINDOW]]);
+
+/// # Safety
+/// `ends` has one entry more than `values`; they rise, and lie in `WINDOW..=text.len()`.
+#[target_feature(enable = "avx2")]
+unsafe fn convert<T: Integer>(text: &[u8], ends: &[u32], values: &mut [T]) -> usize {
+    let Some(last_group) = values.len().checked_sub(8) else {
+        return 0;
+    };
+    let mut done = 0;
+    while done < values.len() {
+        // The last group overlaps the one before it.
+        let first = done.min(last_group);
+        let ends = &ends[first..first + 9];
+        // SAFETY: each load takes eight of the nine entries.
+        let gaps = unsafe {
+            _mm256_sub_epi32(
+                _mm256_loadu_si256(ends[1..].as_ptr().cast()),
+                _mm256_loadu_si256(ends.as_ptr().cast()),
+            )
+        };
+        if any_above(gaps, WINDOW as i32) {
+            break;
+        }
+        // Tokens `i` and `i + 4`, each as four groups of four digits.
+        let quads = |i: usize| {
+            let window =
+                |i: usize| text.as_ptr().wrapping_add(ends[i + 1] as usize - WINDOW).cast();
+            let gap = |i: usize| (ends[i + 1] - ends[i]) as usize;
+            let subtrahend =
+                |i: usize| SUBTRAHENDS.0.as_flattened().as_ptr().wrapping_add(gap(i)).cast();
+            // SAFETY: the caller keeps windows inside `text`, and no gap is above WINDOW.
+            let digits = unsafe {
+                let subtrahends = _mm256_loadu2_m128i(subtrahend(i + 4), subtrahend(i));
+                _mm256_subs_epu8(_mm256_loadu2_m128i(window(i + 4), window(i)), subtrahends)
+            };
+            let pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10));
+            _mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 100))
+        };
+        let halves = |i: usize| {
+            let packed = _mm256_packus_epi32(quads(i), quads(i + 1));
+            _mm256_castsi256_ps(_mm256_madd_epi16(packed, _mm256_set1_epi32(1 << 16 | 10_000)))
+        };
+        let (front, back) = (halves(0), halves(2));
+        let high = _mm256_castps_si256(_mm256_shuffle_ps::<0b10_00_10_00>(front, back));
+        let low = _mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(front, back));
+        if any_above(high, i32::MAX / 100_000_000 - 1) {
+            break;
+        }
+        let whole = _mm256_add_epi32(_mm256_mullo_epi32(high, _mm256_set1_epi32(100_000_000)), low);
+        // SAFETY: both types are 32 bytes in which any bits are valid.
+        let lanes = unsafe { std::mem::transmute::<__m256i, [i32; 8]>(whole) };
+        values[first..first + 8].copy_from_slice(&lanes.map(T::from));
+        done = first + 8;
+    }
+    done
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn any_above(lanes: __m256i, limit: i32) -> bool {
+    _mm256_movemask_epi8(_mm256_cmpgt_epi32(lanes, _mm256_set1_epi32(limit))) != 0
+}

@@ -1,0 +1,23 @@
+//! Integers in and out, located errors, and the entry point that the solvers share.
+//!
+//! The whole input is one byte slice, so a solver can check all of it before it prints
+//! anything, and can copy text to the output where it would otherwise format numbers.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod backend;
+mod error;
+mod input;
+mod pages;
+mod reader;
+mod solver;
+mod token;
+mod writer;
+
+pub use self::backend::Backend;
+pub use self::error::Error;
+pub use self::input::INPUT_LIMIT;
+pub use self::pages::HugePages;
+pub use self::reader::{Integer, Reader};
+pub use self::solver::Solver;
+pub use self::writer::Writer;
