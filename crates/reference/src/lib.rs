@@ -3,8 +3,8 @@
 #![forbid(unsafe_code)]
 
 pub mod moments;
+mod rows;
 pub mod salary;
-mod strict;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -12,13 +12,22 @@ use std::ops::RangeInclusive;
 /// A range for each named quantity: the limits on an input, or what one input was seen to span.
 pub type Ranges = BTreeMap<String, RangeInclusive<i64>>;
 
+/// How the numbers of an input may be laid out.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// Plain decimals, single spaces, and LF after every row.
+    Exact,
+    /// Any white space between numbers.
+    Free,
+}
+
 /// One input of a problem. It asks a number of questions, one for each query or user.
 pub trait Instance: Clone + PartialEq {
-    /// Reads the exact format, and reports the range of each quantity. A quantity that `limits`
-    /// does not name may have any value.
-    fn read(text: &[u8], limits: &Ranges) -> anyhow::Result<(Self, Ranges)>;
+    /// Reads an input, and reports the range of each quantity. A quantity that `limits` does not
+    /// name may have any value.
+    fn read(text: &[u8], layout: Layout, limits: &Ranges) -> anyhow::Result<(Self, Ranges)>;
 
-    /// The text that [`Instance::read`] takes.
+    /// The text, in the exact layout.
     fn render(&self) -> Vec<u8>;
 
     /// How many questions there are.

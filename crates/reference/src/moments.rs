@@ -1,7 +1,7 @@
 //! The best-moments matcher.
 
-use crate::strict::Strict;
-use crate::{Instance, Ranges, write_row};
+use crate::rows::Rows;
+use crate::{Instance, Layout, Ranges, write_row};
 use anyhow::Result;
 
 /// Users and moments have one tag for each list.
@@ -18,18 +18,16 @@ pub struct Moments {
 }
 
 impl Instance for Moments {
-    fn read(text: &[u8], limits: &Ranges) -> Result<(Self, Ranges)> {
-        let mut reader = Strict::new(text, limits)?;
+    fn read(text: &[u8], layout: Layout, limits: &Ranges) -> Result<(Self, Ranges)> {
+        let mut reader = Rows::new(text, layout, limits)?;
         let header = reader.row("the header", 3)?;
         let (attributes, most_tags) = (reader.count("N", header[0])?, header[1]);
         reader.limited("M", &[most_tags])?;
         let user_count = reader.count("K", header[2])?;
         let mut lists = Vec::new();
         for _ in 0..attributes {
-            let mut list = reader.any_row("a tag list")?;
-            let length = list.remove(0);
-            reader.within("list length", length, 1..=most_tags)?;
-            reader.within("the number of listed tags", list.len() as i64, length..=length)?;
+            let list = reader.counted_row("a tag list")?;
+            reader.within("list length", list.len() as i64, 1..=most_tags)?;
             reader.limited("tag", &list)?;
             lists.push(list);
         }
@@ -83,7 +81,7 @@ impl Instance for Moments {
 }
 
 fn read_rows(
-    reader: &mut Strict,
+    reader: &mut Rows,
     what: &str,
     count: usize,
     attributes: usize,

@@ -1,7 +1,7 @@
 //! Salary distribution, with either header.
 
-use crate::strict::Strict;
-use crate::{Instance, Ranges, write_row};
+use crate::rows::Rows;
+use crate::{Instance, Layout, Ranges, write_row};
 use anyhow::Result;
 
 /// The header is `k n q` if `REORDERED`, else `n q k`.
@@ -37,8 +37,8 @@ pub fn final_plan<'a>(first_plan: &'a [i64], attempts: &'a [Attempt]) -> &'a [i6
 }
 
 impl<const REORDERED: bool> Instance for Salary<REORDERED> {
-    fn read(text: &[u8], limits: &Ranges) -> Result<(Self, Ranges)> {
-        let mut reader = Strict::new(text, limits)?;
+    fn read(text: &[u8], layout: Layout, limits: &Ranges) -> Result<(Self, Ranges)> {
+        let mut reader = Rows::new(text, layout, limits)?;
         let header = reader.row("the header", 3)?;
         let [n, q, k] =
             if REORDERED { [1, 2, 0] } else { [0, 1, 2] }.map(|position| header[position]);

@@ -1,29 +1,34 @@
-//! A reader that takes one layout only: plain decimals, single spaces, and LF after every row.
+//! Reads rows of numbers. Every read is named and ranged, and every error has its line.
 
-use crate::Ranges;
+use crate::{Layout, Ranges};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::ops::RangeInclusive;
 
-pub struct Strict<'a> {
+pub struct Rows<'a> {
     rest: &'a [u8],
     line: usize,
+    layout: Layout,
     limits: &'a Ranges,
     seen: Ranges,
 }
 
-impl<'a> Strict<'a> {
-    pub fn new(text: &'a [u8], limits: &'a Ranges) -> Result<Self> {
+impl<'a> Rows<'a> {
+    pub fn new(text: &'a [u8], layout: Layout, limits: &'a Ranges) -> Result<Self> {
         let marks: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
         ensure!(
             !marks.iter().any(|mark| text.starts_with(mark)),
             "line 1: the file starts with a byte-order mark; save it as plain ASCII"
         );
-        Ok(Strict { rest: text, line: 0, limits, seen: Ranges::new() })
+        let line = usize::from(layout == Layout::Free);
+        Ok(Rows { rest: text, line, layout, limits, seen: Ranges::new() })
     }
 
-    /// The next line, which has `length` numbers.
+    /// A row of `length` numbers.
     pub fn row(&mut self, what: &str, length: usize) -> Result<Vec<i64>> {
-        let row = self.any_row(what)?;
+        if self.layout == Layout::Free {
+            return (0..length).map(|_| self.free_number(what)).collect();
+        }
+        let row = self.exact_line(what)?;
         ensure!(
             row.len() == length,
             "line {}: expected {length} numbers for {what}, found {}",
@@ -33,8 +38,28 @@ impl<'a> Strict<'a> {
         Ok(row)
     }
 
-    /// The next line, which has one number or more.
-    pub fn any_row(&mut self, what: &str) -> Result<Vec<i64>> {
+    /// A row that starts with the count of its other numbers; the count is left out.
+    pub fn counted_row(&mut self, what: &str) -> Result<Vec<i64>> {
+        if self.layout == Layout::Free {
+            return (0..self.free_number(what)?).map(|_| self.free_number(what)).collect();
+        }
+        let mut row = self.exact_line(what)?;
+        let (line, count, found) = (self.line, row.remove(0), row.len());
+        ensure!(count == found as i64, "line {line}: expected {what} of {count}, found {found}");
+        Ok(row)
+    }
+
+    fn free_number(&mut self, what: &str) -> Result<i64> {
+        let (space, rest) =
+            self.rest.split_at(self.rest.len() - self.rest.trim_ascii_start().len());
+        self.line += space.iter().filter(|&&byte| byte == b'\n').count();
+        let token = rest.split(u8::is_ascii_whitespace).next().unwrap_or(rest);
+        self.rest = &rest[token.len()..];
+        let value = str::from_utf8(token).ok().and_then(|token| token.parse().ok());
+        value.with_context(|| format!("line {}: expected an integer for {what}", self.line))
+    }
+
+    fn exact_line(&mut self, what: &str) -> Result<Vec<i64>> {
         self.line += 1;
         let line = self.line;
         ensure!(!self.rest.is_empty(), "line {line}: expected {what}, found the end of the input");
@@ -70,7 +95,7 @@ impl<'a> Strict<'a> {
         Ok(())
     }
 
-    /// As [`Strict::limited`], for a number of rows or columns.
+    /// As [`Rows::limited`], for a number of rows or columns.
     pub fn count(&mut self, name: &str, value: i64) -> Result<usize> {
         self.limited(name, &[value])?;
         self.within(name, value, 0..=i64::from(i32::MAX))?;
@@ -84,7 +109,8 @@ impl<'a> Strict<'a> {
 
     pub fn finish(self) -> Result<Ranges> {
         ensure!(
-            self.rest.is_empty(),
+            self.rest.is_empty()
+                || self.layout == Layout::Free && self.rest.trim_ascii().is_empty(),
             "line {}: expected the end of the input, found another line",
             self.line + 1
         );

@@ -1,0 +1,20 @@
+//! Wrong: tags do not fit 16 bits.
+
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut words = text.split_ascii_whitespace().map(|word| word.parse::<usize>().unwrap());
+    let mut take = |count| Vec::from_iter(words.by_ref().take(count));
+    let [n, _, k] = take(3)[..] else { panic!("no header") };
+    for _ in 0..n {
+        let length = take(1)[0];
+        take(length);
+    }
+    let (users, t) = (take(k * n), take(1)[0]);
+    let moments = take(t * n);
+    for user in users.chunks(n) {
+        let score = |index: &usize| {
+            (0..n).filter(|&a| user[a] as u16 == moments[index * n + a] as u16).count()
+        };
+        print!("{} ", (0..t).rev().max_by_key(score).unwrap() + 1);
+    }
+}

@@ -1,0 +1,23 @@
+//! Wrong: users and moments have tags that are in no list.
+
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut words = text.split_ascii_whitespace().map(|word| word.parse::<usize>().unwrap());
+    let mut take = |count| Vec::from_iter(words.by_ref().take(count));
+    let [n, _, k] = take(3)[..] else { panic!("no header") };
+    let mut lists = Vec::new();
+    for _ in 0..n {
+        let length = take(1)[0];
+        lists.push(take(length));
+    }
+    let (users, t) = (take(k * n), take(1)[0]);
+    let moments = take(t * n);
+    for user in users.chunks(n) {
+        let score = |index: &usize| {
+            (0..n)
+                .filter(|&a| user[a] == moments[index * n + a] && lists[a].contains(&user[a]))
+                .count()
+        };
+        print!("{} ", (0..t).rev().max_by_key(score).unwrap() + 1);
+    }
+}
