@@ -1,5 +1,6 @@
 //! A solver as one file for an online judge: each crate becomes a module, and each module's file
-//! is inlined. The work is on lines, so that the comments stay; rustfmt keeps the lines regular.
+//! is inlined. The work is on lines, which rustfmt keeps regular, so that comments stay. Only the
+//! items' doc comments go, to fit 64,000 bytes.
 
 use crate::files;
 use crate::jury::Jury;
@@ -59,8 +60,6 @@ fn inline(sources: &Dir, file: &Path, module: Option<&str>) -> Result<String> {
                 line.len() - line.trim_start().len() == indent && line.ends_with([';', '}', ','])
             };
             lines.find(|line| ends(line));
-        } else if code.starts_with("/// ```") {
-            lines.find(|line| line.trim() == "/// ```");
         } else if let Some(name) =
             code.trim_start_matches("pub ").strip_prefix("mod ").and_then(|it| it.strip_suffix(';'))
         {
@@ -71,7 +70,7 @@ fn inline(sources: &Dir, file: &Path, module: Option<&str>) -> Result<String> {
             let body =
                 inline(sources, if sources.contains(&flat) { &flat } else { &nested }, module)?;
             text += &format!("{} {{\n{body}}}\n", code.trim_end_matches(';'));
-        } else if !code.starts_with("#![forbid(unsafe_code)]") {
+        } else if !code.starts_with("///") && code != "#![forbid(unsafe_code)]" {
             text += &format!("{}{}\n", "\t".repeat(indent / 4), repath(code, module));
         }
     }
@@ -93,6 +92,5 @@ fn repath(code: &str, module: Option<&str>) -> String {
     for (name, _) in CRATES.iter().filter(|(name, _)| Some(*name) != module) {
         code = code.replace(&format!("{name}::"), &format!("crate::{name}::"));
     }
-    // Edition 2015 looks for `std` in the current module, except in a `use`.
-    code.replace("pub(crate::", "pub(")
+    code
 }

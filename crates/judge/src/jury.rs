@@ -263,7 +263,7 @@ impl Jury {
                 let (name, version) = (builtin.solver().name, env!("CARGO_PKG_VERSION"));
                 format!("the {name} solver built into judge {version}")
             }
-            None => self.solver.name(),
+            None => self.solver.path.as_deref().map_or("none".to_string(), show::path),
         }
     }
 }

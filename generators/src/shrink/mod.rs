@@ -11,6 +11,10 @@ use reference::Instance;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+/// Rounds in a row that may drop nothing. Where only scattered values fail, lowering them could
+/// creep on for a million rounds.
+const IDLE_ROUNDS: usize = 4;
+
 /// Tells whether a candidate is valid and still fails, or `None` to end the search.
 pub type Fails<'a, Candidate> = &'a mut dyn FnMut(&Candidate) -> Option<bool>;
 
@@ -45,15 +49,17 @@ struct Search<'a, I> {
 
 impl<I: Shrink> Search<'_, I> {
     fn run(&mut self) -> Option<()> {
+        let mut idle = 0;
         loop {
-            let before = self.best.clone();
+            let mut before = self.best.clone();
             self.drop_runs()?;
             self.renumber()?;
             self.flatten_runs()?;
             self.close_gaps()?;
             self.lower_each(I::labels)?;
             self.lower_each(I::values)?;
-            if self.best == before && !self.drop_and_redraw()? {
+            idle = if self.best.values().len() < before.values().len() { 0 } else { idle + 1 };
+            if (self.best == before || idle >= IDLE_ROUNDS) && !self.drop_and_redraw()? {
                 return Some(());
             }
         }
@@ -192,6 +198,15 @@ fn lower(floor: i64, value: i64, mut adopt: impl FnMut(i64) -> Option<bool>) -> 
         return Some(());
     }
     let (mut refused, mut taken) = (floor, value);
+    // A bug of a number type shows just past its range, where bisection may not look.
+    let edges = [8, 15, 16, 24, 31, 32].into_iter().flat_map(|bits| (1 << bits)..(1 << bits) + 3);
+    for edge in edges.filter(|&edge| floor < edge && edge < value) {
+        if adopt(edge)? {
+            taken = edge;
+            break;
+        }
+        refused = edge;
+    }
     while taken.abs_diff(refused) > 1 {
         let middle = refused.midpoint(taken);
         *(if adopt(middle)? { &mut taken } else { &mut refused }) = middle;

@@ -1,7 +1,7 @@
 //! Shrinks an input of unknown format, as lines of tokens. Most guesses break the format, so this
 //! is of use only where a validator rejects them.
 
-use super::{Fails, except, halvings, lower, runs};
+use super::{Fails, IDLE_ROUNDS, except, halvings, lower, runs};
 use std::ops::Range;
 
 /// Numbers tried as the count of what is dropped: this many from the top, and as many just before.
@@ -28,17 +28,20 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&mut self) -> Option<()> {
-        loop {
-            let before = self.best.clone();
+        let mut idle = 0;
+        while idle < IDLE_ROUNDS {
+            let before = self.text.clone();
             self.drop_lines()?;
             self.drop_parts(|line| line.len(), |line, run| *line = except(line, run))?;
             self.drop_parts(word_length, |line, run| line[0].replace_range(run.clone(), ""))?;
             self.renumber()?;
             self.lower_numbers()?;
-            if self.best == before {
-                return Some(());
+            if self.text == before {
+                break;
             }
+            idle = if self.text.len() < before.len() { 0 } else { idle + 1 };
         }
+        Some(())
     }
 
     fn adopt(&mut self, candidate: Lines) -> Option<bool> {

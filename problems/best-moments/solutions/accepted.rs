@@ -1,10 +1,9 @@
 //! Moments go in blocks, one to a bit. A user's tags pick bitmaps, which are added three into two
 //! until one is left for each binary digit of the scores.
 
-use std::array::from_fn;
 use std::collections::HashMap;
 
-const WORDS: usize = 32;
+const WORDS: usize = 64;
 type Bitmap = [u64; WORDS];
 
 fn main() {
@@ -42,7 +41,7 @@ fn main() {
         }
         for (user, best) in users.chunks(n).zip(&mut best) {
             let present = user.iter().map(|&code| slots[code] as usize).filter(|&slot| slot > 0);
-            let (score, lane) = highest(present.map(|slot| &bitmaps[slot]), &mut carries);
+            let (score, lane) = highest(present.map(|slot| &bitmaps[slot]).collect(), &mut carries);
             if score > best.0 {
                 *best = (score, 64 * WORDS * block + lane + 1);
             }
@@ -53,38 +52,36 @@ fn main() {
 }
 
 /// The most of `bitmaps` that have one bit in common, and the first such bit.
-fn highest<'a>(bitmaps: impl Iterator<Item = &'a Bitmap>, carries: &mut [Bitmap]) -> (u32, usize) {
-    let mut digits = [[0; WORDS]; 10];
-    let (mut bitmaps, mut count, mut length) = (bitmaps.fuse(), 0, 1);
-    while let Some(a) = bitmaps.next() {
-        carries[count] = add(&mut digits[0], a, bitmaps.next().unwrap_or(&[0; WORDS]));
-        count += 1;
-    }
-    while count > 1 {
-        for pair in 0..count.div_ceil(2) {
-            let b = if 2 * pair + 1 < count { &carries[2 * pair + 1] } else { &[0; WORDS] };
-            carries[pair] = add(&mut digits[length], &carries[2 * pair], b);
+fn highest<'a>(mut bitmaps: Vec<&'a Bitmap>, mut spare: &'a mut [Bitmap]) -> (u32, usize) {
+    let mut digits = Vec::new();
+    while let Some(&(mut sum)) = bitmaps.pop() {
+        let carries;
+        (carries, spare) = spare.split_at_mut(bitmaps.len().div_ceil(2));
+        for (pair, carry) in bitmaps.chunks(2).zip(&mut *carries) {
+            add(&mut sum, pair[0], pair.get(1).unwrap_or(&&[0; WORDS]), carry);
         }
-        (count, length) = (count.div_ceil(2), length + 1);
+        digits.push(sum);
+        bitmaps.clear();
+        bitmaps.extend(&*carries);
     }
     let (mut score, mut leaders) = (0, [!0; WORDS]);
-    for digit in digits[..length].iter().chain(&carries[..count]).rev() {
-        let ahead: Bitmap = from_fn(|word| leaders[word] & digit[word]);
+    for digit in digits.iter().rev() {
         score *= 2;
-        if ahead.iter().fold(0, |any, word| any | word) != 0 {
-            (score, leaders) = (score + 1, ahead);
+        if leaders.iter().zip(digit).fold(0, |any, (a, b)| any | a & b) != 0 {
+            score += 1;
+            leaders.iter_mut().zip(digit).for_each(|(a, b)| *a &= b);
         }
     }
     let word = leaders.iter().position(|&word| word != 0).unwrap();
     (score, 64 * word + leaders[word].trailing_zeros() as usize)
 }
 
-/// Adds two bitmaps to `sum`, and returns the carry.
-#[inline(always)]
-fn add(sum: &mut Bitmap, a: &Bitmap, b: &Bitmap) -> Bitmap {
-    from_fn(|word| {
-        let (before, odd) = (sum[word], a[word] ^ b[word]);
+/// Adds two bitmaps to `sum`. As a function of its own, it becomes vector code.
+#[inline(never)]
+fn add(sum: &mut Bitmap, a: &Bitmap, b: &Bitmap, carry: &mut Bitmap) {
+    for word in 0..WORDS {
+        let odd = a[word] ^ b[word];
+        carry[word] = a[word] & b[word] | sum[word] & odd;
         sum[word] ^= odd;
-        a[word] & b[word] | before & odd
-    })
+    }
 }

@@ -7,11 +7,11 @@ fn main() {
     let [n, _, k] = order.map(|position| numbers[position] as usize);
     let (attempts, queries) = numbers[3..].split_at(n * (k + 1));
     let attempts: Vec<Vec<u32>> = attempts.chunks(k + 1).map(Vec::from).collect();
-    for mut desk in queries.chunks(k) {
+    for mut desk in queries.chunks(k).map(Vec::from) {
         for row in &attempts {
             let employee = row[0] as usize;
             if row[employee] > desk[employee - 1] {
-                desk = &row[1..];
+                desk = row[1..].to_vec();
             }
         }
         println!("{}", Vec::from_iter(desk.iter().map(u32::to_string)).join(" "));

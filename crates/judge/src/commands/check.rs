@@ -204,10 +204,11 @@ fn check_solutions(problem: &Problem, grader: &Grader, report: &mut Report) -> R
         let failure = grade.tests.iter().find(|test| test.verdict != Verdict::Ac);
         let failure = show::escape(failure.map_or("", |test| &test.name).as_bytes());
         writeln!(rows, "{name}\t{cells}{}\t{failure}", grade.score)?;
-        let late = grade
-            .tests
-            .iter()
-            .find(|it| it.verdict == Verdict::Ac && it.seconds > allowance.seconds);
+        let scores = |name: &str| {
+            let test = grader.suite.tests.iter().filter(|test| test.name == name);
+            test.flat_map(|test| &test.counts_for).any(|&subtask| cell(subtask) == Verdict::Ac)
+        };
+        let late = grade.tests.iter().find(|it| it.seconds > allowance.seconds && scores(&it.name));
         if let Some(test) = late {
             report.faults.push(format!(
                 "{name} misses the time limit on {} by less than {SLOW_MARGIN}x",

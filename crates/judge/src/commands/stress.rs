@@ -241,12 +241,14 @@ fn print(report: &Report, finding: Option<&Finding>, json: bool) -> Result<()> {
         .as_ref()
         .map_or("the given input".to_string(), |_| format!("case {} (seed {seed})", report.cases));
     let mut text = format!("{verdict}: {solution} fails {place}\n");
-    let size = show::count(tokens_before as u64, "token");
+    let size = show::count(tokens as u64, "token");
+    let from =
+        if tokens < tokens_before { format!(", from {tokens_before}") } else { String::new() };
     match failure.shrinking {
-        Shrinking::Finished => writeln!(text, "Shrunk from {size} to {tokens}"),
-        Shrinking::CutShort => writeln!(text, "Shrunk from {size} to {tokens}, then stopped early"),
+        Shrinking::Finished => writeln!(text, "Shrunk to {size}{from}"),
+        Shrinking::CutShort => writeln!(text, "Shrunk to {size}{from}; stopped early"),
         Shrinking::NoValidator => {
-            writeln!(text, "The smallest failing input seen; a validator would allow shrinking it")
+            writeln!(text, "The smallest one generated; shrinking needs a validator")
         }
     }?;
     for (label, bytes) in [

@@ -1,0 +1,112 @@
+//! Every strategy on every back end, each forced, against the naive solver.
+
+use best_moments::tuning::{Strategy, Tuning, solve};
+use fastio::Backend;
+use generators::moments::{SHAPES, generate};
+use generators::{Random, Settings};
+use reference::{Instance, moments::Moments};
+
+const STRATEGIES: [Option<Strategy>; 7] = [
+    None,
+    Some(Strategy::Scan),
+    Some(Strategy::Postings),
+    Some(Strategy::Bitmaps),
+    Some(Strategy::Projections),
+    Some(Strategy::Split(1)),
+    Some(Strategy::Split(3)),
+];
+
+fn instance(random: &mut Random, [attributes, users, moments]: [i64; 3]) -> Moments {
+    let most_tags = if random.one_in(4) { 1_000_000_000 } else { 300 };
+    let tags = random.any_scale(most_tags);
+    let settings = [
+        ("N", attributes),
+        ("K", users),
+        ("T", moments),
+        ("M", tags),
+        ("tag", 1_000_000_000),
+        ("cells", i64::MAX),
+    ];
+    let settings = Settings::from(settings.map(|(name, value)| (name.to_string(), value)));
+    generate(SHAPES[random.index(SHAPES.len())].name, random.word(), &settings).unwrap()
+}
+
+fn check(instance: &Moments, threads: usize) {
+    let (text, right) = (instance.render(), instance.solve());
+    for backend in Backend::available() {
+        for strategy in STRATEGIES {
+            let (tuning, mut output) =
+                (Tuning { backend, strategy, threads: Some(threads) }, Vec::new());
+            solve(&text, tuning, &mut output).unwrap();
+            assert!(output == right, "{tuning:?}:\n{}", String::from_utf8_lossy(&text));
+        }
+    }
+}
+
+#[test]
+fn tiny_inputs() {
+    let mut random = Random::new(1);
+    for _ in 0..1500 {
+        let sizes = [6, 4, 9].map(|most| random.between(1, most));
+        check(&instance(&mut random, sizes), 1);
+    }
+}
+
+#[test]
+fn sizes_around_strips_and_counter_widths() {
+    let mut random = Random::new(2);
+    for attributes in [1, 2, 3, 7, 8, 15, 16, 31, 32, 33, 63, 64, 65, 128, 129] {
+        for moments in [63, 65, 128, 129, 256, 257, 511, 512, 513, 1100] {
+            check(&instance(&mut random, [attributes, 9, moments]), 1);
+        }
+    }
+    for attributes in [255, 256, 257, 1024, 1025] {
+        (0..3).for_each(|_| check(&instance(&mut random, [attributes, 4, 40]), 1));
+    }
+}
+
+#[test]
+fn many_rows_on_several_threads() {
+    let mut random = Random::new(3);
+    for round in 0..40 {
+        let sizes = [random.any_scale(10), random.any_scale(1500), random.between(1, 2000)];
+        check(&instance(&mut random, sizes), 2 + round % 3);
+    }
+}
+
+#[test]
+fn negative_and_64_bit_tags() {
+    let mut random = Random::new(4);
+    let changes: [fn(i64) -> i64; 5] = [
+        |tag| 2 - tag,
+        |tag| i64::MIN + (tag - 1),
+        |tag| tag << 32,
+        |tag| if tag % 2 == 0 { i64::MAX - tag / 2 } else { i64::MIN + tag / 2 },
+        |tag| if tag % 2 == 0 { (1 << 31) - tag / 2 } else { tag / 2 - (1 << 31) },
+    ];
+    for round in 0..300 {
+        let sizes = [20, 30, 100].map(|most| random.any_scale(most));
+        let mut changed = instance(&mut random, sizes);
+        let tags = changed.users.iter_mut().chain(&mut changed.moments).flatten();
+        tags.for_each(|tag| *tag = changes[round % changes.len()](*tag));
+        check(&changed, 1);
+    }
+}
+
+#[test]
+fn the_library_function() {
+    let mut random = Random::new(5);
+    for _ in 0..100 {
+        let sizes = [20, 300, 300].map(|most| random.any_scale(most));
+        let it = instance(&mut random, sizes);
+        let best =
+            best_moments::best_moments(it.lists.len(), &it.users.concat(), &it.moments.concat());
+        assert_eq!(
+            best,
+            Ok(Vec::from_iter((0..it.questions()).map(|user| it.answer(user)[0] as usize - 1)))
+        );
+    }
+    assert!(best_moments::best_moments(2, &[1], &[1, 2]).is_err());
+    assert!(best_moments::best_moments(1, &[1], &[]).is_err());
+    assert!(best_moments::best_moments(0, &[], &[]).is_err());
+}

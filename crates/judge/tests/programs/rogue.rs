@@ -1,0 +1,66 @@
+//! Misbehaves as the first word of its input says. Every act ends by itself within a minute.
+
+use std::hint::black_box;
+use std::io::{self, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command};
+use std::time::{Duration, Instant};
+
+const MIB: usize = 1 << 20;
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn main() {
+    let mut order = String::new();
+    match std::env::args().nth(1) {
+        Some(argument) => order = argument,
+        None => _ = io::stdin().read_line(&mut order),
+    }
+    let (act, argument) = order.trim().split_once(' ').unwrap_or((order.trim(), ""));
+    let start = Instant::now();
+    match act {
+        "copy" => _ = io::copy(&mut io::stdin(), &mut io::stdout()),
+        "sleep" => std::thread::sleep(PATIENCE),
+        "spin" => while start.elapsed() < PATIENCE {},
+        "delegate" => _ = Command::new("/proc/self/exe").arg(argument).status(),
+        "breed-and-exit" | "breed-and-sleep" => {
+            std::fs::write("litter", "").unwrap();
+            std::fs::write(std::env::temp_dir().join("more-litter"), "").unwrap();
+            let sleeper = |command: &mut Command| command.arg("sleep").spawn().unwrap().id();
+            let near = sleeper(&mut Command::new("/proc/self/exe"));
+            let escaped = sleeper(Command::new("/proc/self/exe").process_group(0));
+            std::fs::write(argument, format!("{} {near} {escaped}\n", process::id())).unwrap();
+            if act == "breed-and-sleep" {
+                std::thread::sleep(PATIENCE);
+            }
+        }
+        "flood" => (0..300).for_each(|_| _ = io::stdout().write_all(&[b'\n'; MIB])),
+        "flood-stderr" => (0..300).for_each(|_| _ = io::stderr().write_all(&[b'\n'; MIB])),
+        "block" => _ = black_box(vec![0u8; argument.parse::<usize>().unwrap() * MIB]),
+        "grow" => _ = black_box(Vec::from_iter((0..600).map(|_| vec![1u8; MIB]))),
+        "recurse" => _ = black_box(recurse(500_000)),
+        "array" => array(),
+        "debug" => eprintln!("step 1\nstep 2"),
+        "garbage" => io::stdout().write_all(b"\x1b[2J\xff\xc2\x9b").unwrap(),
+        "exit" => {
+            eprintln!("first\nlast \x1b[31mwords");
+            process::exit(3)
+        }
+        "abort" => process::abort(),
+        _ => _ = io::stdin().read(&mut [0]),
+    }
+    println!("ok");
+}
+
+fn recurse(depth: u32) -> u32 {
+    let frame = black_box([depth; 16]);
+    if depth == 0 {
+        0
+    } else {
+        black_box(recurse(depth - 1)) ^ black_box(&frame)[0]
+    }
+}
+
+#[inline(never)]
+fn array() {
+    black_box(&mut [1u8; 40 * MIB]);
+}
