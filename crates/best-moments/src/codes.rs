@@ -72,18 +72,30 @@ fn encode<T: Integer>(
     tuning: Tuning,
 ) -> Table<u32> {
     let Table { width, mut cells } = table;
-    tuning.spread(cells.len() as f64 * 0.4, (&mut cells, width), |_, part| {
+    // Repeated, so that the loop is long enough for vector code however short a row is.
+    let rows = 256usize.div_ceil(width).min(cells.len() / width).max(1);
+    let (lowest, spans) = (
+        lowest.repeat(rows),
+        starts.windows(2).map(|it| it[1] - it[0]).collect::<Vec<_>>().repeat(rows),
+    );
+    let starts = starts[..width].repeat(rows);
+    tuning.spread(cells.len() as f64 * 0.3, (&mut cells, width), |_, part| {
         tuning.backend.vectorised(
             #[inline(always)]
             || {
-                for row in part.chunks_exact_mut(width) {
-                    for (((cell, &lowest), &start), &end) in
-                        row.iter_mut().zip(lowest).zip(starts).zip(&starts[1..])
+                for run in part.chunks_mut(rows * width) {
+                    for (((cell, &lowest), &start), &span) in
+                        run.iter_mut().zip(&lowest).zip(&starts).zip(&spans)
                     {
-                        let distance = (*cell).into().wrapping_sub(lowest.into()) as u64;
-                        let known = distance < u64::from(end - start);
-                        *cell =
-                            T::from(if known { start + distance as u32 } else { unmatched } as i32);
+                        // Cut to the width of T, which keeps the lanes narrow.
+                        let distance = (*cell).into().wrapping_sub(lowest.into()) as u64
+                            & u64::MAX >> (64 - 8 * size_of::<T>());
+                        let known = (*cell >= lowest) & (distance < u64::from(span));
+                        *cell = T::from(if known {
+                            start.wrapping_add(distance as u32)
+                        } else {
+                            unmatched
+                        } as i32);
                     }
                 }
             },

@@ -5,6 +5,7 @@ use crate::codes::Coded;
 use crate::cost;
 use crate::table::{Match, score};
 use crate::tuning::Tuning;
+use fastio::prefetch;
 
 /// Lists are copied in whole steps, because a loop that ends at each list's own end mispredicts.
 const STEP: usize = 16;
@@ -38,6 +39,10 @@ pub fn search(
                 let mut buffer = Vec::new();
                 for (user, best) in (first_user..).zip(best) {
                     let zero = (user * coded.users.width) as u32;
+                    postings.look_ahead(
+                        &coded.users.cells[(user + 1) * coded.users.width..],
+                        coded.users.width,
+                    );
                     let met = postings.gather(coded.users.row(user), &mut buffer);
                     let mut leader = *best;
                     for &moment in met {
@@ -81,6 +86,19 @@ impl Postings {
             }
         }
         Postings { starts, moments }
+    }
+
+    /// Fetches the next user's lists, and where the lists of the one after that start.
+    #[inline(always)]
+    fn look_ahead(&self, coming: &[u32], width: usize) {
+        for &code in coming.iter().take(width) {
+            let start = self.starts[code as usize] as usize;
+            prefetch(&self.moments, start);
+            prefetch(&self.moments, start + STEP - 1);
+        }
+        for &code in coming.iter().skip(width).take(width) {
+            prefetch(&self.starts, code as usize);
+        }
     }
 
     /// The lists of all `codes`, joined.

@@ -8,8 +8,11 @@ use crate::codes::{Coded, FIRST_CODE, Hash};
 use crate::cost;
 use crate::table::{Match, Table};
 use crate::tuning::{Strategy, Tuning};
+use fastio::prefetch;
 
 const NONE: u32 = u32::MAX;
+/// Rows between fetching a slot and using it.
+const AHEAD: usize = 24;
 /// Bounds a forced search, which would otherwise try 2^N subsets.
 const MOST_FORCED_SUBSETS: f64 = 1000.0;
 
@@ -171,17 +174,22 @@ impl Join {
             }
             slot
         };
+        let fetch = |slots: &[(u64, u32)], words: &[u64], row: Option<&u32>| {
+            prefetch(slots, row.map_or(0, |&row| hash.slot(words[row as usize] & mask)));
+        };
         sieve.fill(0);
         slots.clear();
         slots.resize(hash.slots(), (0, NONE));
-        for &moment in rows[..kept].iter().rev() {
+        for (index, &moment) in rows[..kept].iter().enumerate().rev() {
+            fetch(slots, moments, rows.get(index.wrapping_sub(AHEAD)));
             let key = moments[moment as usize] & mask;
             let slot = find(slots, key);
             slots[slot] = (key, moment);
             add(sieve, key);
         }
         let kept = sift(sieve, users, rows);
-        for &user in &rows[..kept] {
+        for (index, &user) in rows[..kept].iter().enumerate() {
+            fetch(slots, users, rows[..kept].get(index + AHEAD));
             let moment = slots[find(slots, users[user as usize] & mask)].1;
             earliest[user as usize] = moment.min(earliest[user as usize]);
         }

@@ -66,6 +66,29 @@ fn sizes_around_strips_and_counter_widths() {
 }
 
 #[test]
+fn two_tags_an_attribute() {
+    let mut random = Random::new(6);
+    for attributes in [40, 41, 63, 64, 65, 127, 128, 129, 1024, 1030] {
+        for moments in [12, 128, 300, 700] {
+            // From even to lopsided, so that a row may be wholly on one side.
+            let mut row = |index: usize| {
+                let (usual, times) = (random.between(1, 2), random.any_scale(4000) as usize + 1);
+                let tag = |attribute| match (attribute, index) {
+                    (0, _) => 7,
+                    (_, 0 | 1) => index as i64 + 1,
+                    _ if random.one_in(times) => 3 - usual,
+                    _ => usual,
+                };
+                Vec::from_iter((0..attributes).map(tag))
+            };
+            let (users, moments) =
+                ((0..12).map(&mut row).collect(), (0..moments).rev().map(&mut row).collect());
+            check(&Moments { most_tags: 2, lists: vec![vec![1]; attributes], users, moments }, 1);
+        }
+    }
+}
+
+#[test]
 fn many_rows_on_several_threads() {
     let mut random = Random::new(3);
     for round in 0..40 {

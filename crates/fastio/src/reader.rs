@@ -10,9 +10,17 @@ use std::fmt::Display;
 const PASS: usize = 1024;
 
 /// `i32` or `i64`. Solvers try the first, and start over on [`Error::TooWide`].
-pub trait Integer: Copy + Ord + Send + Sync + From<i32> + Into<i64> + TryFrom<i64> {
+pub trait Integer:
+    sealed::Sealed + Copy + Ord + Send + Sync + From<i32> + Into<i64> + TryFrom<i64>
+{
     /// The smallest value.
     const MIN: Self;
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for i32 {}
+    impl Sealed for i64 {}
 }
 
 impl Integer for i32 {

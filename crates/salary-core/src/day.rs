@@ -32,7 +32,7 @@ impl<T: Integer> Day<T> {
         }
         let records = backend.vectorised(
             #[inline(always)]
-            || BidTree::new(records, employees),
+            || BidTree::new(records, employees, backend),
         );
         Day { employees, rows, bids, records, backend }
     }
@@ -77,7 +77,7 @@ impl<T: Integer> Day<T> {
     fn successors(self, mut reached: Vec<bool>) -> Vec<u32> {
         let width = self.employees + 1;
         let mut successors = vec![NOBODY; reached.len()];
-        let mut tree = BidTree::new(self.bids, self.employees);
+        let mut tree = BidTree::new(self.bids, self.employees, self.backend);
         let (mut outlasting, mut starts) = (Vec::new(), Vec::new());
         for block in 0..reached.len().div_ceil(tree.block_len) {
             tree.remove_block(block);

@@ -2,7 +2,7 @@
 
 use crate::day::Day;
 use crate::tree::{LANES, NOBODY};
-use fastio::{Backend, Error, INPUT_LIMIT, Integer, Reader, Solver, Writer};
+use fastio::{Backend, Error, INPUT_LIMIT, Integer, Reader, Solver, Writer, prefetch};
 use std::io::Write;
 use std::iter::repeat_n;
 
@@ -69,7 +69,10 @@ fn solve(order: Order, text: &[u8], backend: Backend, out: &mut dyn Write) -> Re
     backend.vectorised(
         #[inline(always)]
         || {
-            for &[start, end] in &final_plans {
+            for (query, &[start, end]) in final_plans.iter().enumerate() {
+                if let Some(&[coming, _]) = final_plans.get(query + 16) {
+                    (0..4).for_each(|line| prefetch(text, coming as usize + 64 * line));
+                }
                 writer.row_from_text(&text[start as usize..end as usize])?;
             }
             writer.finish()

@@ -4,13 +4,15 @@
 //! node the highest below it, so "does anything under this node beat the plan?" is one comparison
 //! of two k-wide vectors. Going left whenever the left child says yes ends in the right block.
 
-use fastio::Integer;
+use fastio::{Backend, Integer, prefetch};
 
 /// Employees compared at once. A plan is read in whole lanes, so it needs this many values after
 /// its end; what they are does not matter, as no node has a bid there.
 pub const LANES: usize = 8;
-/// Descents made side by side, so that one's cache misses hide behind the others' work.
+/// Plans searched at once, so that one's cache misses hide behind the others' work.
 pub const BATCH: usize = 16;
+/// Descents made side by side: as many as stay in registers.
+const ABREAST: usize = 8;
 /// In place of an attempt's index: there is no replacement.
 pub const NOBODY: u32 = u32::MAX;
 
@@ -38,11 +40,12 @@ pub struct BidTree<T> {
     node_len: usize,
     /// Node 1 is the root, and node i has the children 2i and 2i + 1.
     nodes: Vec<[T; LANES]>,
+    backend: Backend,
 }
 
 impl<T: Integer> BidTree<T> {
     #[inline(always)]
-    pub fn new(bids: Vec<Bid<T>>, employees: usize) -> BidTree<T> {
+    pub fn new(bids: Vec<Bid<T>>, employees: usize, backend: Backend) -> BidTree<T> {
         let block_len = employees.max(16);
         let leaves = (bids.len().div_ceil(block_len) + 1).next_power_of_two();
         let node_len = employees.div_ceil(LANES);
@@ -53,7 +56,7 @@ impl<T: Integer> BidTree<T> {
                 *highest = bid.salary.max(*highest);
             }
         }
-        let mut tree = BidTree { bids, block_len, leaves, node_len, nodes };
+        let mut tree = BidTree { bids, block_len, leaves, node_len, nodes, backend };
         for node in (1..leaves).rev() {
             tree.refresh(node);
         }
@@ -77,34 +80,47 @@ impl<T: Integer> BidTree<T> {
         }
     }
 
-    /// The first replacement of each plan, of at most [`BATCH`], that begins at one of `starts`.
+    /// The first replacement of each plan, of one to [`BATCH`], that begins at one of `starts`.
     #[inline(always)]
     pub fn search(&self, values: &[T], starts: &[usize]) -> [u32; BATCH] {
-        // A constant length unrolls the comparison.
-        match self.node_len {
-            1 => self.descend(1, values, starts),
-            2 => self.descend(2, values, starts),
-            3 => self.descend(3, values, starts),
-            node_len => self.descend(node_len, values, starts),
-        }
-    }
-
-    #[inline(always)]
-    fn descend(&self, node_len: usize, values: &[T], starts: &[usize]) -> [u32; BATCH] {
-        let mut nodes = [1; BATCH];
-        for _ in 0..self.leaves.ilog2() {
-            for (node, &start) in nodes.iter_mut().zip(starts) {
-                let left = 2 * *node;
-                let plan = values[start..][..node_len * LANES].as_chunks().0;
-                *node =
-                    left + usize::from(!beats(&self.nodes[left * node_len..][..node_len], plan));
+        let mut blocks = [0; BATCH];
+        for (blocks, starts) in blocks.chunks_mut(ABREAST).zip(starts.chunks(ABREAST)) {
+            let plans = std::array::from_fn(|i| &values[starts[i.min(starts.len() - 1)]..]);
+            // A constant length unrolls the comparison.
+            blocks.copy_from_slice(&match self.node_len {
+                1 => self.descend(1, plans),
+                2 => self.descend(2, plans),
+                3 => self.descend(3, plans),
+                node_len => self.descend(node_len, plans),
+            });
+            for block in blocks {
+                (0..4).for_each(|line| prefetch(&self.bids, *block * self.block_len + 5 * line));
             }
         }
         let mut found = [NOBODY; BATCH];
-        for ((found, node), &start) in found.iter_mut().zip(&nodes).zip(starts) {
-            *found = first_beating(self.block(node - self.leaves), &values[start..]);
+        for ((found, &block), &start) in found.iter_mut().zip(&blocks).zip(starts) {
+            *found = first_beating(self.block(block), &values[start..]);
         }
         found
+    }
+
+    /// The block that each plan is first beaten in.
+    #[inline(always)]
+    fn descend(&self, node_len: usize, plans: [&[T]; ABREAST]) -> [usize; ABREAST] {
+        let plans = plans.map(
+            #[inline(always)]
+            |plan| plan[..node_len * LANES].as_chunks().0,
+        );
+        let (all, backend) = (&self.nodes[..], self.backend);
+        let mut offsets = [node_len; ABREAST];
+        for _ in 0..self.leaves.ilog2() {
+            for (offset, plan) in offsets.iter_mut().zip(&plans) {
+                let left = 2 * *offset;
+                let beaten = backend.any_above(&all[left..left + node_len], &plan[..node_len]);
+                *offset = left + usize::from(!beaten) * node_len;
+            }
+        }
+        offsets.map(|offset| offset / node_len - self.leaves)
     }
 
     #[inline(always)]
@@ -118,15 +134,4 @@ impl<T: Integer> BidTree<T> {
             self.nodes[node * self.node_len + part] = highest;
         }
     }
-}
-
-#[inline(always)]
-fn beats<T: Integer>(highest: &[[T; LANES]], plan: &[[T; LANES]]) -> bool {
-    let mut above = [0i32; LANES];
-    for (highest, plan) in highest.iter().zip(plan) {
-        for lane in 0..LANES {
-            above[lane] |= -i32::from(highest[lane] > plan[lane]);
-        }
-    }
-    above.iter().fold(0, |any, lane| any | lane) < 0
 }

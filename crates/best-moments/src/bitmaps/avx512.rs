@@ -1,6 +1,7 @@
 //! 512 lanes.
 
-use super::kernel::{self, Bits, Job};
+use super::counters::Bits;
+use super::kernel::{self, Job};
 use std::arch::x86_64::*;
 
 #[target_feature(enable = "avx512f")]

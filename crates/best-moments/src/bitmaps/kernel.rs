@@ -1,37 +1,23 @@
 //! The bitmap search, for any width of vector.
 
+use super::counters::{Bits, Counters};
+use super::halving::{self, Halving};
 use crate::codes::{Coded, UNMATCHED_WISH};
 use crate::table::Match;
-
-/// A vector of one-bit lanes, as plain memory of whole words.
-pub trait Bits: Copy {
-    const LANES: usize = 8 * size_of::<Self>();
-    fn splat(word: u64) -> Self;
-    fn and(self, other: Self) -> Self;
-    fn or(self, other: Self) -> Self;
-    fn xor(self, other: Self) -> Self;
-    fn is_full(self) -> bool;
-    fn words(&mut self) -> &mut [u64];
-
-    /// Adds `a` and `b` to this plane, and returns the carry.
-    #[inline(always)]
-    fn add(&mut self, a: Self, b: Self) -> Self {
-        let odd = a.xor(b);
-        let carry = a.and(b).or(odd.and(*self));
-        *self = self.xor(odd);
-        carry
-    }
-}
 
 pub struct Job<'a> {
     pub coded: &'a Coded,
     pub users: &'a mut [(u32, Match)],
     pub fewest_misses: u32,
+    pub halve: bool,
 }
 
 /// A user whose best moment may still be ahead.
 struct Seeker<'a> {
+    /// The bitmaps to add.
     codes: &'a [u32],
+    /// When halving: their side, and how many of their tags are on it.
+    side: (u32, u32),
     best: &'a mut Match,
     misses: u32,
     fewest_misses: u32,
@@ -51,22 +37,25 @@ pub fn search<V: Bits>(job: Job<'_>) {
 /// There are at most 2^PLANES attributes.
 #[inline(always)]
 fn search_with<V: Bits, const PLANES: usize>(job: Job<'_>) {
-    let Coded { users, moments, .. } = job.coded;
-    let attributes = users.width as u32;
-    let mut bitmaps = vec![V::splat(0); job.coded.code_count()];
-    let mut seekers = Vec::with_capacity(job.users.len());
-    for (user, best) in job.users {
-        let codes = users.row(*user as usize);
+    let Job { coded, users, fewest_misses, halve } = job;
+    let (attributes, moments) = (coded.users.width as u32, &coded.moments);
+    let mut bitmaps = vec![V::splat(0); coded.code_count()];
+    let check = |codes: &[u32]| {
         assert!(
-            (codes.iter().fold(0, |highest, &code| code.max(highest)) as usize) < bitmaps.len()
+            (codes.iter().fold(0, |highest, &code| code.max(highest)) as usize)
+                < coded.code_count()
         );
+    };
+    let halving = halve.then(|| Halving::new(coded, users.iter().map(|&(user, _)| user)));
+    halving.iter().flat_map(|it| &it.opposites).for_each(|codes| check(codes));
+    let mut seekers = Vec::with_capacity(users.len());
+    for (index, (user, best)) in users.iter_mut().enumerate() {
+        let row = coded.users.row(*user as usize);
+        let (codes, side) = halving.as_ref().map_or((row, (0, 0)), |halving| halving.user(index));
+        check(codes);
         let unmatched: u32 = codes.iter().map(|&code| u32::from(code == UNMATCHED_WISH)).sum();
-        seekers.push(Seeker {
-            codes,
-            best,
-            misses: attributes,
-            fewest_misses: unmatched.max(job.fewest_misses),
-        });
+        let fewest_misses = unmatched.max(fewest_misses);
+        seekers.push(Seeker { codes, side, best, misses: attributes, fewest_misses });
     }
 
     let mut any_done = true;
@@ -80,110 +69,53 @@ fn search_with<V: Bits, const PLANES: usize>(job: Job<'_>) {
             return;
         }
         bitmaps.fill(V::splat(!0));
-        for (lane, row) in strip.chunks_exact(moments.width).enumerate() {
+        let rows = strip.chunks_exact(moments.width);
+        // Halving takes every lane for a moment, so spare ones copy the last, and lose the tie.
+        let copies =
+            std::iter::repeat_n(&strip[strip.len() - moments.width..], V::LANES - rows.len());
+        for (lane, row) in rows.chain(copies.filter(|_| halve)).enumerate() {
             for &code in row {
                 bitmaps[code as usize].words()[lane % V::LANES / 64] &= !(1 << (lane % 64));
             }
         }
-        for seeker in &mut seekers {
-            let start = (1 << PLANES) - seeker.misses;
-            let mut counters = Counters::<V, PLANES>::starting_at(start);
-            // SAFETY: every seeker's codes were checked against the number of bitmaps above.
-            if unsafe { counters.add_all(&bitmaps, seeker.codes) } {
-                let (count, lane) = counters.lowest();
-                seeker.misses = count - start;
+        let mut improve = |seeker: &mut Seeker<'_>, misses: u64, lane: u32| {
+            if misses < u64::from(seeker.misses) {
+                seeker.misses = misses as u32;
                 *seeker.best = Match::new(attributes - seeker.misses, first + lane);
                 any_done |= seeker.misses <= seeker.fewest_misses;
             }
+        };
+        let Some(halving) = &halving else {
+            for seeker in &mut seekers {
+                let start = (1 << PLANES) - seeker.misses;
+                let mut counters = Counters::<V, PLANES>::starting_at(start);
+                // SAFETY: the codes were checked against the number of bitmaps above.
+                if unsafe { counters.add_all(&bitmaps, seeker.codes) } {
+                    let (count, lane) = counters.lowest(&[]);
+                    improve(seeker, count - u64::from(start), lane);
+                }
+            }
+            continue;
+        };
+
+        bitmaps[halving::PADDING as usize] = V::splat(0);
+        let mut on_side = [([V::splat(0); PLANES], V::splat(0)); 2];
+        for (on_side, opposites) in on_side.iter_mut().zip(&halving.opposites) {
+            let mut counters = Counters::<V, PLANES>::starting_at(0);
+            // SAFETY: as above.
+            unsafe { counters.add_all(&bitmaps, opposites) };
+            *on_side = counters.halved();
         }
-    }
-}
-
-struct Counters<V, const PLANES: usize> {
-    planes: [V; PLANES],
-    overflowed: V,
-}
-
-/// The carry into plane n from adding 2^n bitmaps, as a tree of carry-save adders.
-macro_rules! carry {
-    ($planes:expr, $bitmap:expr, $at:expr;) => {
-        $bitmap($at)
-    };
-    ($planes:expr, $bitmap:expr, $at:expr; $plane:tt $($lower:tt)*) => {{
-        let front = carry!($planes, $bitmap, $at; $($lower)*);
-        let back = carry!($planes, $bitmap, $at + (1 << $plane); $($lower)*);
-        $planes[$plane].add(front, back)
-    }};
-}
-
-impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
-    #[inline(always)]
-    fn starting_at(count: u32) -> Self {
-        let mut planes = [V::splat(0); PLANES];
-        for (bit, plane) in planes.iter_mut().enumerate() {
-            *plane = V::splat([0, !0][count as usize >> bit & 1]);
-        }
-        Counters { planes, overflowed: V::splat(0) }
-    }
-
-    /// Adds the bitmap of each code, and tells whether some lane has not overflowed.
-    ///
-    /// # Safety
-    /// Every code is an index into `bitmaps`.
-    #[inline(always)]
-    unsafe fn add_all(&mut self, bitmaps: &[V], mut codes: &[u32]) -> bool {
-        macro_rules! add_group {
-            ($level:tt; $($lower:tt)*) => {{
-                let (group, rest) = codes.split_at(1 << $level);
-                // SAFETY: the caller vouches for the codes.
-                let bitmap = |at: usize| unsafe { *bitmaps.get_unchecked(group[at] as usize) };
-                let carry = carry!(self.planes, bitmap, 0; $($lower)*);
-                self.ripple($level, carry);
-                codes = rest;
-            }};
-        }
-        while codes.len() >= 32 {
-            add_group!(5; 4 3 2 1 0);
-            if self.overflowed.is_full() {
-                return false;
+        for seeker in &mut seekers {
+            let ((halves, odd), own) = (&on_side[seeker.side.0 as usize % 2], seeker.side.1);
+            let start = (1 << PLANES) - (seeker.misses + own).div_ceil(2);
+            let mut counters = Counters::<V, PLANES>::starting_at(start);
+            counters.add_counts(halves);
+            // SAFETY: as above.
+            if unsafe { counters.add_all(&bitmaps, seeker.codes) } {
+                let (count, lane) = counters.lowest(&[*odd]);
+                improve(seeker, count - 2 * u64::from(start) - u64::from(own), lane);
             }
         }
-        if codes.len() >= 16 {
-            add_group!(4; 3 2 1 0);
-        }
-        if codes.len() >= 8 {
-            add_group!(3; 2 1 0);
-        }
-        if codes.len() >= 4 {
-            add_group!(2; 1 0);
-        }
-        while !codes.is_empty() {
-            add_group!(0;);
-        }
-        !self.overflowed.is_full()
-    }
-
-    #[inline(always)]
-    fn ripple(&mut self, level: usize, mut carry: V) {
-        for plane in &mut self.planes[level..] {
-            (*plane, carry) = (plane.xor(carry), plane.and(carry));
-        }
-        self.overflowed = self.overflowed.or(carry);
-    }
-
-    /// The lowest count that has not overflowed, and the first lane with it.
-    #[inline(always)]
-    fn lowest(&self) -> (u32, u32) {
-        let (mut count, mut beaten) = (0, self.overflowed);
-        for &plane in self.planes.iter().rev() {
-            let all_set = beaten.or(plane).is_full();
-            beaten = beaten.or(plane.and(V::splat([!0, 0][usize::from(all_set)])));
-            count = count << 1 | u32::from(all_set);
-        }
-        let mut lane = 0;
-        for &word in beaten.words().iter().rev() {
-            lane = if word == !0 { lane + 64 } else { word.trailing_ones() };
-        }
-        (count, lane)
     }
 }

@@ -1,15 +1,17 @@
 //! Frequent tags: O(K T N / lanes), where a vector has 128, 256 or 512 lanes of one bit.
 //!
 //! Moments are taken a strip at a time, one to a lane. Each code gets a bitmap of the moments that
-//! lack it, and adding a user's N bitmaps counts every moment's misses at once. The counters are
-//! bit-sliced: plane p holds bit p of every lane's count. They start so high that they overflow on
-//! reaching the misses of the user's best moment so far, and a strip is done once all have.
+//! lack it, and adding a user's N bitmaps counts every moment's misses at once. The counters start
+//! so high that they overflow on reaching the misses of the user's best moment so far, and a strip
+//! is done once all have.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(all(target_arch = "x86_64", feature = "avx512"))]
 mod avx512;
+mod counters;
+mod halving;
 mod kernel;
 mod portable;
 
@@ -38,8 +40,12 @@ pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tun
         users.len(),
         coded.moments.len(),
     );
+    let halve = tuning.backend.vectorised(
+        #[inline(always)]
+        || halving::applies(coded),
+    );
     tuning.spread(work, (users, 1), |_, users| {
-        let job = Job { coded, users, fewest_misses };
+        let job = Job { coded, users, fewest_misses, halve };
         match lanes(tuning.backend) {
             #[cfg(all(target_arch = "x86_64", feature = "avx512"))]
             // SAFETY: the back end has AVX-512F.

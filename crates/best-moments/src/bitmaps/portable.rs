@@ -1,6 +1,7 @@
 //! 128 lanes in plain Rust, which compilers turn into SSE2 or NEON.
 
-use super::kernel::{self, Bits, Job};
+use super::counters::Bits;
+use super::kernel::{self, Job};
 
 pub fn search(job: Job<'_>) {
     kernel::search::<Portable>(job);

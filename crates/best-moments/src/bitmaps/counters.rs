@@ -1,0 +1,138 @@
+//! Bit-sliced counters: plane p holds bit p of every lane's count.
+
+/// A vector of one-bit lanes, as plain memory of whole words.
+pub trait Bits: Copy {
+    const LANES: usize = 8 * size_of::<Self>();
+    fn splat(word: u64) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn is_full(self) -> bool;
+    fn words(&mut self) -> &mut [u64];
+
+    /// Adds `a` and `b` to this plane, and returns the carry.
+    #[inline(always)]
+    fn add(&mut self, a: Self, b: Self) -> Self {
+        let odd = a.xor(b);
+        let carry = a.and(b).or(odd.and(*self));
+        *self = self.xor(odd);
+        carry
+    }
+}
+
+pub struct Counters<V, const PLANES: usize> {
+    planes: [V; PLANES],
+    overflowed: V,
+}
+
+/// The carry into plane n from adding 2^n bitmaps, as a tree of carry-save adders.
+macro_rules! carry {
+    ($planes:expr, $bitmap:expr, $at:expr;) => {
+        $bitmap($at)
+    };
+    ($planes:expr, $bitmap:expr, $at:expr; $plane:tt $($lower:tt)*) => {{
+        let front = carry!($planes, $bitmap, $at; $($lower)*);
+        let back = carry!($planes, $bitmap, $at + (1 << $plane); $($lower)*);
+        $planes[$plane].add(front, back)
+    }};
+}
+
+impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
+    #[inline(always)]
+    pub fn starting_at(count: u32) -> Self {
+        let mut planes = [V::splat(0); PLANES];
+        for (bit, plane) in planes.iter_mut().enumerate() {
+            *plane = V::splat([0, !0][count as usize >> bit & 1]);
+        }
+        Counters { planes, overflowed: V::splat(0) }
+    }
+
+    /// Adds the bitmap of each code, and tells whether some lane has not overflowed.
+    ///
+    /// # Safety
+    /// Every code is an index into `bitmaps`.
+    #[inline(always)]
+    pub unsafe fn add_all(&mut self, bitmaps: &[V], mut codes: &[u32]) -> bool {
+        macro_rules! add_group {
+            ($level:tt; $($lower:tt)*) => {{
+                let (group, rest) = codes.split_at(1 << $level);
+                // SAFETY: the caller vouches for the codes.
+                let bitmap = |at: usize| unsafe { *bitmaps.get_unchecked(group[at] as usize) };
+                let carry = carry!(self.planes, bitmap, 0; $($lower)*);
+                self.ripple($level, carry);
+                codes = rest;
+            }};
+        }
+        while codes.len() >= 32 {
+            add_group!(5; 4 3 2 1 0);
+            if self.overflowed.is_full() {
+                return false;
+            }
+        }
+        if codes.len() >= 16 {
+            add_group!(4; 3 2 1 0);
+        }
+        if codes.len() >= 8 {
+            add_group!(3; 2 1 0);
+        }
+        if codes.len() >= 4 {
+            add_group!(2; 1 0);
+        }
+        while !codes.is_empty() {
+            add_group!(0;);
+        }
+        !self.overflowed.is_full()
+    }
+
+    #[inline(always)]
+    fn ripple(&mut self, level: usize, mut carry: V) {
+        for plane in &mut self.planes[level..] {
+            (*plane, carry) = (plane.xor(carry), plane.and(carry));
+        }
+        self.overflowed = self.overflowed.or(carry);
+    }
+
+    /// Adds other counters, lane by lane.
+    #[inline(always)]
+    pub fn add_counts(&mut self, other: &[V; PLANES]) {
+        let mut carry = V::splat(0);
+        for (plane, &other) in self.planes.iter_mut().zip(other) {
+            carry = plane.add(other, carry);
+        }
+        self.overflowed = self.overflowed.or(carry);
+    }
+
+    /// Half of each count, and the remainders. No count is above 2^PLANES.
+    #[inline(always)]
+    pub fn halved(mut self) -> ([V; PLANES], V) {
+        let odd = std::mem::replace(&mut self.planes[0], self.overflowed);
+        self.planes.rotate_left(1);
+        (self.planes, odd)
+    }
+
+    /// The lowest count that has not overflowed, with `finer` as further binary digits, and the
+    /// first lane that has it.
+    #[inline(always)]
+    pub fn lowest(&self, finer: &[V]) -> (u64, u32) {
+        let (mut count, mut beaten) = (0, self.overflowed);
+        for &plane in self.planes.iter().rev() {
+            count = count << 1 | narrow(&mut beaten, plane);
+        }
+        for &plane in finer {
+            count = count << 1 | narrow(&mut beaten, plane);
+        }
+        let mut lane = 0;
+        for &word in beaten.words().iter().rev() {
+            lane = if word == !0 { lane + 64 } else { word.trailing_ones() };
+        }
+        (count, lane)
+    }
+}
+
+/// The lowest digit in `plane` among the lanes not yet `beaten`. Those with a higher one are.
+#[inline(always)]
+fn narrow<V: Bits>(beaten: &mut V, plane: V) -> u64 {
+    let all_set = beaten.or(plane).is_full();
+    *beaten = beaten.or(plane.and(V::splat([!0, 0][usize::from(all_set)])));
+    u64::from(all_set)
+}
