@@ -50,16 +50,18 @@ fn find_ends(text: &[u8], wanted: usize, ends: &mut [u32]) -> usize {
         digit_before = digits >> 63;
         let count = bits.count_ones() as usize;
         // Whole groups of eight: surplus entries cost less than a mispredicted branch.
-        for (group, slots) in ends[found + 1..found + SLACK].chunks_exact_mut(8).enumerate() {
+        let mut write = |slots: &mut [u32]| {
             for slot in slots {
                 // Volatile, or the compiler gathers these into a vector, which is slower.
                 // SAFETY: the pointer comes from a reference.
                 unsafe { std::ptr::write_volatile(slot, offset + bits.trailing_zeros()) };
                 bits &= bits.wrapping_sub(1);
             }
-            if count <= 8 * (group + 1) {
-                break;
-            }
+        };
+        let (first, rest) = ends[found + 1..][..SLACK - 1].split_at_mut(8);
+        write(first);
+        if count > 8 {
+            rest.chunks_exact_mut(8).take((count - 1) / 8).for_each(write);
         }
         found += count;
         offset += 64;

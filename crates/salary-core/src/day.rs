@@ -3,6 +3,9 @@
 use crate::tree::{BATCH, Bid, BidTree, NOBODY, first_beating};
 use fastio::{Backend, Integer};
 
+/// Most plans fall within a few attempts, so this many are tried even past the end of a block.
+const NEAR: usize = 8;
+
 pub struct Day<T> {
     employees: usize,
     /// As in the input: each attempt's employee, from 1, then its plan. Padded by `LANES`.
@@ -80,19 +83,21 @@ impl<T: Integer> Day<T> {
         let mut tree = BidTree::new(self.bids, self.employees, self.backend);
         let (mut outlasting, mut starts) = (Vec::new(), Vec::new());
         for block in 0..reached.len().div_ceil(tree.block_len) {
-            tree.remove_block(block);
-            let bids = tree.block(block);
-            for (position, bid) in bids.iter().enumerate() {
-                let attempt = bid.attempt as usize;
+            let end = reached.len().min((block + 1) * tree.block_len);
+            for attempt in block * tree.block_len..end {
                 if reached[attempt] {
                     let start = attempt * width + 1;
-                    successors[attempt] = first_beating(&bids[position + 1..], &self.rows[start..]);
+                    let near = tree.bids(attempt + 1, end.max(attempt + NEAR));
+                    successors[attempt] = first_beating(near, &self.rows[start..]);
                     mark(&mut reached, successors[attempt]);
                     if successors[attempt] == NOBODY {
                         outlasting.push(attempt);
                         starts.push(start);
                     }
                 }
+            }
+            if !outlasting.is_empty() {
+                tree.hide_through(block);
             }
             for (attempts, starts) in outlasting.chunks(BATCH).zip(starts.chunks(BATCH)) {
                 for (&attempt, &successor) in attempts.iter().zip(&tree.search(&self.rows, starts))

@@ -12,7 +12,7 @@ pub const LANES: usize = 8;
 /// Plans searched at once, so that one's cache misses hide behind the others' work.
 pub const BATCH: usize = 16;
 /// Descents made side by side: as many as stay in registers.
-const ABREAST: usize = 8;
+const ABREAST: usize = 4;
 /// In place of an attempt's index: there is no replacement.
 pub const NOBODY: u32 = u32::MAX;
 
@@ -63,21 +63,29 @@ impl<T: Integer> BidTree<T> {
         tree
     }
 
+    /// The bids in a range, which may reach past the last.
     #[inline(always)]
-    pub fn block(&self, block: usize) -> &[Bid<T>] {
-        let rest = self.bids.get(block * self.block_len..).unwrap_or(&[]);
-        &rest[..rest.len().min(self.block_len)]
+    pub fn bids(&self, start: usize, end: usize) -> &[Bid<T>] {
+        &self.bids[start.min(self.bids.len())..end.min(self.bids.len())]
     }
 
-    /// Hides a block from later searches.
+    /// Hides a block, and all before it, from later searches.
     #[inline(always)]
-    pub fn remove_block(&mut self, block: usize) {
+    pub fn hide_through(&mut self, block: usize) {
         let mut node = self.leaves + block;
-        self.nodes[node * self.node_len..][..self.node_len].fill([T::MIN; LANES]);
+        self.clear(node);
         while node > 1 {
+            if node % 2 == 1 {
+                self.clear(node - 1);
+            }
             node /= 2;
             self.refresh(node);
         }
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, node: usize) {
+        self.nodes[node * self.node_len..][..self.node_len].fill([T::MIN; LANES]);
     }
 
     /// The first replacement of each plan, of one to [`BATCH`], that begins at one of `starts`.
@@ -99,7 +107,8 @@ impl<T: Integer> BidTree<T> {
         }
         let mut found = [NOBODY; BATCH];
         for ((found, &block), &start) in found.iter_mut().zip(&blocks).zip(starts) {
-            *found = first_beating(self.block(block), &values[start..]);
+            let bids = self.bids(block * self.block_len, (block + 1) * self.block_len);
+            *found = first_beating(bids, &values[start..]);
         }
         found
     }
