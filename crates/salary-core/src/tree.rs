@@ -10,9 +10,7 @@ use fastio::{Backend, Integer, prefetch};
 /// its end; what they are does not matter, as no node has a bid there.
 pub const LANES: usize = 8;
 /// Plans searched at once, so that one's cache misses hide behind the others' work.
-pub const BATCH: usize = 16;
-/// Descents made side by side: as many as stay in registers.
-const ABREAST: usize = 4;
+pub const BATCH: usize = 32;
 /// In place of an attempt's index: there is no replacement.
 pub const NOBODY: u32 = u32::MAX;
 
@@ -88,23 +86,16 @@ impl<T: Integer> BidTree<T> {
         self.nodes[node * self.node_len..][..self.node_len].fill([T::MIN; LANES]);
     }
 
-    /// The first replacement of each plan, of one to [`BATCH`], that begins at one of `starts`.
+    /// The first replacement of each plan, of at most [`BATCH`], that begins at one of `starts`.
     #[inline(always)]
     pub fn search(&self, values: &[T], starts: &[usize]) -> [u32; BATCH] {
-        let mut blocks = [0; BATCH];
-        for (blocks, starts) in blocks.chunks_mut(ABREAST).zip(starts.chunks(ABREAST)) {
-            let plans = std::array::from_fn(|i| &values[starts[i.min(starts.len() - 1)]..]);
-            // A constant length unrolls the comparison.
-            blocks.copy_from_slice(&match self.node_len {
-                1 => self.descend(1, plans),
-                2 => self.descend(2, plans),
-                3 => self.descend(3, plans),
-                node_len => self.descend(node_len, plans),
-            });
-            for block in blocks {
-                (0..4).for_each(|line| prefetch(&self.bids, *block * self.block_len + 5 * line));
-            }
-        }
+        // A constant length unrolls the comparison.
+        let blocks = match self.node_len {
+            1 => self.descend(1, values, starts),
+            2 => self.descend(2, values, starts),
+            3 => self.descend(3, values, starts),
+            node_len => self.descend(node_len, values, starts),
+        };
         let mut found = [NOBODY; BATCH];
         for ((found, &block), &start) in found.iter_mut().zip(&blocks).zip(starts) {
             let bids = self.bids(block * self.block_len, (block + 1) * self.block_len);
@@ -113,23 +104,29 @@ impl<T: Integer> BidTree<T> {
         found
     }
 
-    /// The block that each plan is first beaten in.
+    /// The block that each plan is first beaten in. All go down a level before any goes further.
     #[inline(always)]
-    fn descend(&self, node_len: usize, plans: [&[T]; ABREAST]) -> [usize; ABREAST] {
-        let plans = plans.map(
-            #[inline(always)]
-            |plan| plan[..node_len * LANES].as_chunks().0,
-        );
+    fn descend(&self, node_len: usize, values: &[T], starts: &[usize]) -> [usize; BATCH] {
         let (all, backend) = (&self.nodes[..], self.backend);
-        let mut offsets = [node_len; ABREAST];
+        let mut plans = [&all[..0]; BATCH];
+        for (plan, &start) in plans.iter_mut().zip(starts) {
+            *plan = values[start..][..node_len * LANES].as_chunks().0;
+        }
+        // Where the left child of each plan's node starts.
+        let mut lefts = [2 * node_len; BATCH];
         for _ in 0..self.leaves.ilog2() {
-            for (offset, plan) in offsets.iter_mut().zip(&plans) {
-                let left = 2 * *offset;
-                let beaten = backend.any_above(&all[left..left + node_len], &plan[..node_len]);
-                *offset = left + usize::from(!beaten) * node_len;
+            for (left, plan) in lefts.iter_mut().zip(&plans[..starts.len()]) {
+                let beaten = backend.any_above(&all[*left..*left + node_len], &plan[..node_len]);
+                *left = 2 * (*left + usize::from(!beaten) * node_len);
+                prefetch(all, *left);
+                prefetch(all, *left + node_len - 1);
             }
         }
-        offsets.map(|offset| offset / node_len - self.leaves)
+        for left in &mut lefts[..starts.len()] {
+            *left = *left / (2 * node_len) - self.leaves;
+            (0..4).for_each(|line| prefetch(&self.bids, *left * self.block_len + 5 * line));
+        }
+        lefts
     }
 
     #[inline(always)]

@@ -1,0 +1,96 @@
+//! Looks for cliffs: tables on which the matcher's choice loses to a forced strategy, or to plain
+//! loops. A rival is stopped once it has plainly lost.
+
+use crate::forced::{self, STRATEGIES};
+use crate::rig::{Rig, Words, heading};
+use anyhow::{Result, ensure};
+
+const ATTRIBUTES: [i64; 6] = [1, 3, 8, 20, 100, 1000];
+const TAGS: [(&str, i64); 7] = [
+    ("uniform", 1),
+    ("uniform", 2),
+    ("uniform", 30),
+    ("uniform", 1000),
+    ("uniform", 1_000_000),
+    ("skewed", 1000),
+    ("mixed", 1_000_000),
+];
+const CELLS: i64 = 3_000_000;
+/// A rival that wins by this much is raced again, against noise.
+const SUSPECT: f64 = 1.25;
+const ROWS_SHOWN: usize = 5;
+
+pub fn run(rig: &Rig) -> Result<()> {
+    let name = best_moments::SOLVER.name;
+    let chosen = forced::command(name, "chosen");
+    let forced = STRATEGIES.map(|strategy| forced::command(name, &format!("{strategy:?}")));
+    let loops = [vec![rig.peer("loops")?]];
+    let mut tables = [
+        ("best forced strategy", &forced[..], SUSPECT, Vec::new()),
+        ("plain loops", &loops[..], 0.8, Vec::new()),
+    ];
+    for attributes in ATTRIBUTES {
+        let many = (CELLS / attributes).min(1_000_000);
+        let even = (many / 2).min(100_000);
+        for (shape, tags) in TAGS {
+            for (users, moments) in [
+                (1, many),
+                (many, 1),
+                (24, many),
+                (many, 24),
+                (500, many),
+                (many, 500),
+                (even, even),
+            ] {
+                rig.write_moments(shape, [attributes, tags, users, moments])?;
+                let (seconds, answer) = rig.run(&chosen)?;
+                for (_, rivals, suspect, rows) in &mut tables {
+                    let (ratio, rival) =
+                        worst_ratio(rig, (&chosen, seconds, &answer), rivals, *suspect)?;
+                    rows.push((
+                        ratio,
+                        format!("{shape} | {attributes} | {tags} | {users} | {moments} | {rival}"),
+                    ));
+                }
+            }
+        }
+    }
+    for (rival, _, _, rows) in &mut tables {
+        rows.sort_by(|a, b| b.0.total_cmp(&a.0));
+        heading(&[
+            &format!("Worst of {}: time over the {rival}", rows.len()),
+            "Shape",
+            "N",
+            "M",
+            "K",
+            "T",
+            "Rival",
+        ]);
+        rows.iter().take(ROWS_SHOWN).for_each(|(ratio, row)| println!("| {ratio:.2}x | {row} |"));
+    }
+    Ok(())
+}
+
+/// The chosen strategy's time over the fastest rival's, and that rival; 0 if all were stopped.
+fn worst_ratio<'a>(
+    rig: &Rig,
+    (chosen, seconds, answer): (&Words, f64, &[u8]),
+    rivals: &'a [Words],
+    suspect: f64,
+) -> Result<(f64, &'a str)> {
+    let mut fastest = (f64::INFINITY, &rivals[0]);
+    for rival in rivals {
+        if let Some((time, output)) =
+            rig.run_within(rival, fastest.0.min(seconds / suspect * 1.3))?
+        {
+            ensure!(output == answer, "{rival:?} disagrees");
+            fastest = if time < fastest.0 { (time, rival) } else { fastest };
+        }
+    }
+    let (mut ratio, rival) = (seconds / fastest.0, fastest.1);
+    if ratio > suspect {
+        let times = rig.race(&[chosen.clone(), rival.clone()])?;
+        ratio = times[0] / times[1];
+    }
+    Ok((ratio, rival[rival.len() - 1].rsplit('/').next().unwrap_or_default()))
+}
