@@ -7,12 +7,13 @@ use std::process::Command;
 use std::time::Instant;
 
 const LOOP_CASES: u32 = 1000;
+/// Each case has files of its own, because overwriting a file is slow on ext4.
 const LOOP: &str = r#"set -e
 for seed in $(seq "$3"); do
-    "$1" gen salary-thuwc --seed "$seed" > case.in
-    "$1" solve salary-thuwc --naive < case.in > case.ans
-    "$2" < case.in > case.out
-    cmp case.ans case.out
+    "$1" gen salary-thuwc --seed "$seed" > "$seed.in"
+    "$1" solve salary-thuwc --naive < "$seed.in" > "$seed.ans"
+    "$2" < "$seed.in" > "$seed.out"
+    cmp "$seed.ans" "$seed.out"
 done"#;
 
 pub fn run(rig: &Rig) -> Result<()> {

@@ -11,9 +11,11 @@ fn pair(attributes: usize) -> f64 {
     1.2 + (attributes / 8) as f64 * 0.3 + (attributes % 8) as f64 * 0.25
 }
 
-/// Renumbering and indexing, which every strategy but the scan pays first.
-pub fn preparation(attributes: usize, users: usize, moments: usize) -> f64 {
-    (users + moments) as f64 * (attributes as f64 * 2.0 + 8.0)
+/// Renumbering and indexing, which every strategy but the scan pays first. Tags that lie far apart
+/// need hashing, or tables that miss the cache.
+pub fn preparation(attributes: usize, users: usize, moments: usize, far_apart: bool) -> f64 {
+    let per_cell = if far_apart { 8.0 } else { 3.0 };
+    (users + moments) as f64 * (attributes as f64 * per_cell + 16.0)
 }
 
 pub fn bitmaps(
@@ -31,7 +33,8 @@ pub fn bitmaps(
     };
     let per_user = 4.0 + attributes as f64 * per_bitmap;
     let per_strip = users as f64 * per_user + codes as f64 * per_bitmap;
-    moments.div_ceil(lanes) as f64 * per_strip + (moments * attributes) as f64 * 2.0 * per_bitmap
+    let setup = (moments * attributes) as f64 * 2.0 * per_bitmap + users as f64 * 24.0;
+    setup + moments.div_ceil(lanes) as f64 * per_strip
 }
 
 /// One subset of the attributes.
@@ -41,5 +44,5 @@ pub fn projection(users: usize, moments: usize) -> f64 {
 
 /// Visiting `hits` entries of posting lists, and scoring each on `frequent` other attributes.
 pub fn postings(hits: u64, frequent: usize) -> f64 {
-    hits as f64 * if frequent == 0 { 1.0 } else { 5.0 + 2.0 * pair(frequent) }
+    hits as f64 * if frequent == 0 { 1.0 } else { 5.0 + 4.0 * pair(frequent) }
 }

@@ -44,7 +44,8 @@ pub fn search(coded: &Coded, tuning: Tuning, best: &mut [Match]) -> (Vec<(u32, M
     };
     let bits: Vec<u32> =
         coded.starts.windows(2).map(|range| field_bits(range[1] - range[0])).collect();
-    if bits.iter().map(|&bits| u64::from(bits)).sum::<u64>() > 64 || !worthwhile(4.0, pending.len())
+    if bits.iter().map(|&bits| u64::from(bits)).sum::<u64>() > 64
+        || !worthwhile(attributes.min(4) as f64, pending.len())
     {
         return (pending, 0);
     }

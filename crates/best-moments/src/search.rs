@@ -14,8 +14,13 @@ const FEW_TAGS: usize = 256;
 pub fn search<T: Integer>(users: Table<T>, moments: Table<T>, tuning: Tuning) -> Vec<Match> {
     let (attributes, user_count, moment_count) = (users.width, users.len(), moments.len());
     let mut best = vec![Match::FIRST; user_count];
+    let sample = || users.cells.iter().take(256).chain(moments.cells.iter().take(256));
+    let far_apart = sample()
+        .min()
+        .zip(sample().max())
+        .is_some_and(|(&low, &high)| high.into().abs_diff(low.into()) > 1 << 14);
     let scan_is_cheap = cost::scan(attributes, user_count, moment_count)
-        <= cost::preparation(attributes, user_count, moment_count);
+        <= cost::preparation(attributes, user_count, moment_count, far_apart);
     if user_count == 0 || tuning.strategy.map_or(scan_is_cheap, |forced| forced == Strategy::Scan) {
         scan::search(&users, &moments, tuning, &mut best);
         return best;
