@@ -18,7 +18,7 @@ const TAGS: [(&str, i64); 7] = [
 const CELLS: i64 = 3_000_000;
 /// A rival that wins by this much is raced again, against noise.
 const SUSPECT: f64 = 1.25;
-const ROWS_SHOWN: usize = 60;
+const ROWS_SHOWN: usize = 3;
 
 pub fn run(rig: &Rig) -> Result<()> {
     let name = best_moments::SOLVER.name;

@@ -8,7 +8,7 @@ pub fn scan(attributes: usize, users: usize, moments: usize) -> f64 {
 
 /// Comparing two rows: whole vectors are nearly free beside the cells left over.
 fn pair(attributes: usize) -> f64 {
-    1.2 + (attributes / 8) as f64 * 0.3 + (attributes % 8) as f64 * 0.25
+    1.7 + (attributes / 8) as f64 * 0.3 + (attributes % 8) as f64 * 0.25
 }
 
 /// Renumbering and indexing, which every strategy but the scan pays first. Tags that lie far apart
@@ -16,6 +16,11 @@ fn pair(attributes: usize) -> f64 {
 pub fn preparation(attributes: usize, users: usize, moments: usize, far_apart: bool) -> f64 {
     let per_cell = if far_apart { 8.0 } else { 3.0 };
     (users + moments) as f64 * (attributes as f64 * per_cell + 16.0)
+}
+
+/// Counting the codes and listing the rare ones, nearly all on one thread.
+pub fn census(cells: usize, codes: usize) -> f64 {
+    cells as f64 * 3.0 + codes as f64 * 40.0
 }
 
 pub fn bitmaps(
@@ -38,6 +43,7 @@ pub fn bitmaps(
 }
 
 /// One subset of the attributes.
+#[cfg(feature = "projections")]
 pub fn projection(users: usize, moments: usize) -> f64 {
     500.0 + (users + moments) as f64 * 4.0
 }

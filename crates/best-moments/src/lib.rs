@@ -10,6 +10,7 @@ mod bitmaps;
 mod codes;
 mod cost;
 mod postings;
+#[cfg(feature = "projections")]
 mod projections;
 mod scan;
 mod search;

@@ -28,12 +28,15 @@ fn field_bits(codes: u32) -> u32 {
     (codes + FIRST_CODE).next_power_of_two().ilog2()
 }
 
-/// Answers users for as long as the next size of subset costs less than bitmaps would. Returns the
-/// other users, and how many attributes each of them is known to miss.
-pub fn search(coded: &Coded, tuning: Tuning, best: &mut [Match]) -> (Vec<(u32, Match)>, u32) {
+/// Answers users for as long as the next size of subset costs less than bitmaps would. All start as
+/// `pending`. Returns how many attributes those still there are known to miss.
+pub fn search(
+    coded: &Coded,
+    pending: &mut Vec<(u32, Match)>,
+    tuning: Tuning,
+    best: &mut [Match],
+) -> u32 {
     let (attributes, moment_count) = (coded.users.width, coded.moments.len());
-    let mut pending: Vec<(u32, Match)> =
-        (0..best.len() as u32).map(|user| (user, Match::FIRST)).collect();
     let worthwhile = |subsets: f64, users: usize| match tuning.strategy {
         None => {
             let bitmaps =
@@ -47,7 +50,7 @@ pub fn search(coded: &Coded, tuning: Tuning, best: &mut [Match]) -> (Vec<(u32, M
     if bits.iter().map(|&bits| u64::from(bits)).sum::<u64>() > 64
         || !worthwhile(attributes.min(4) as f64, pending.len())
     {
-        return (pending, 0);
+        return 0;
     }
 
     let (mut users, moments) =
@@ -72,14 +75,14 @@ pub fn search(coded: &Coded, tuning: Tuning, best: &mut [Match]) -> (Vec<(u32, M
         users.truncate(kept);
         let next_count = subsets.len() * (attributes - misses) / (misses + 1);
         if kept == 0 || !worthwhile(next_count as f64, kept) {
-            return (pending, misses as u32 + 1);
+            return misses as u32 + 1;
         }
         let smaller = |&(mask, first): &(u64, usize)| {
             (first..attributes).map(move |dropped| (mask & !field(dropped), dropped + 1))
         };
         subsets = subsets.iter().flat_map(smaller).collect();
     }
-    (pending, attributes as u32)
+    attributes as u32
 }
 
 fn pack(table: &Table<u32>, coded: &Coded, bits: &[u32], tuning: Tuning) -> Vec<u64> {

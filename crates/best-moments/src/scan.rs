@@ -3,12 +3,11 @@
 use crate::cost;
 use crate::table::{Match, Table, score};
 use crate::tuning::Tuning;
-use fastio::Integer;
 
 /// Cells of moments that all users meet before the next are loaded.
 const BLOCK_CELLS: usize = 4096;
 
-pub fn search<T: Integer>(
+pub fn search<T: PartialEq + Sync>(
     users: &Table<T>,
     moments: &Table<T>,
     tuning: Tuning,

@@ -4,7 +4,7 @@ use crate::codes::Coded;
 use crate::split::Census;
 use crate::table::{Match, Table};
 use crate::tuning::{Strategy, Tuning};
-use crate::{bitmaps, cost, postings, projections, scan};
+use crate::{bitmaps, cost, postings, scan};
 use fastio::Integer;
 
 /// With no more tags an attribute than this, none is rare enough to be worth counting them.
@@ -19,8 +19,9 @@ pub fn search<T: Integer>(users: Table<T>, moments: Table<T>, tuning: Tuning) ->
         .min()
         .zip(sample().max())
         .is_some_and(|(&low, &high)| high.into().abs_diff(low.into()) > 1 << 14);
-    let scan_is_cheap = cost::scan(attributes, user_count, moment_count)
-        <= cost::preparation(attributes, user_count, moment_count, far_apart);
+    let scan_cost = cost::scan(attributes, user_count, moment_count);
+    let scan_is_cheap =
+        scan_cost <= cost::preparation(attributes, user_count, moment_count, far_apart);
     if user_count == 0 || tuning.strategy.map_or(scan_is_cheap, |forced| forced == Strategy::Scan) {
         scan::search(&users, &moments, tuning, &mut best);
         return best;
@@ -30,6 +31,11 @@ pub fn search<T: Integer>(users: Table<T>, moments: Table<T>, tuning: Tuning) ->
     let few_tags = coded.code_count() <= attributes * FEW_TAGS.min(moment_count / 4);
     if tuning.strategy.is_none() && few_tags {
         search_frequent(&coded, tuning, &mut best);
+        return best;
+    }
+    let census_cost = cost::census(attributes * (user_count + moment_count), coded.code_count());
+    if tuning.strategy.is_none() && scan_cost < census_cost * tuning.threads_for(scan_cost) as f64 {
+        scan::search(&coded.users, &coded.moments, tuning, &mut best);
         return best;
     }
     let census = Census::new(&coded, tuning);
@@ -51,7 +57,11 @@ pub fn search<T: Integer>(users: Table<T>, moments: Table<T>, tuning: Tuning) ->
 }
 
 fn search_frequent(coded: &Coded, tuning: Tuning, best: &mut [Match]) {
-    let (mut pending, fewest_misses) = projections::search(coded, tuning, best);
+    let mut pending: Vec<_> = (0..best.len() as u32).map(|user| (user, Match::FIRST)).collect();
+    #[cfg(feature = "projections")]
+    let fewest_misses = crate::projections::search(coded, &mut pending, tuning, best);
+    #[cfg(not(feature = "projections"))]
+    let fewest_misses = 0;
     bitmaps::search(coded, &mut pending, fewest_misses, tuning);
     for &(user, found) in &pending {
         best[user as usize] = found;

@@ -2,9 +2,11 @@
 //! 2^t moments have it. A code that no user or no moment has is neither.
 
 use crate::codes::{Coded, FIRST_CODE, UNMATCHED_TAG, UNMATCHED_WISH};
+use crate::cost;
+#[cfg(feature = "projections")]
+use crate::projections;
 use crate::table::Table;
 use crate::tuning::Tuning;
-use crate::{cost, projections};
 use fastio::Backend;
 
 const CLASSES: usize = u32::BITS as usize;
@@ -58,8 +60,9 @@ impl Census {
         let total = |threshold: usize| {
             let (attributes, codes): (usize, usize) =
                 (attributes[threshold..].iter().sum(), codes[threshold..].iter().sum());
-            let frequent = cost::bitmaps(backend, attributes, codes, users, moments)
-                .min(projections::worst_cost(attributes, codes, users, moments));
+            let frequent = cost::bitmaps(backend, attributes, codes, users, moments);
+            #[cfg(feature = "projections")]
+            let frequent = frequent.min(projections::worst_cost(attributes, codes, users, moments));
             frequent + cost::postings(hits[..threshold].iter().sum(), attributes)
         };
         let costs = (0..=CLASSES).map(|threshold| (total(threshold), threshold as u32));

@@ -1,6 +1,6 @@
 //! A solver as one file for an online judge: each crate becomes a module, and each module's file
-//! is inlined. The work is on lines, which rustfmt keeps regular, so that comments stay. Only the
-//! items' doc comments go, to fit 64,000 bytes.
+//! is inlined. The work is on lines, which rustfmt keeps regular, so the layout stays. To fit 64,000
+//! bytes, only each module's opening comment is kept.
 
 use crate::files;
 use crate::jury::Jury;
@@ -43,7 +43,7 @@ pub fn of(problem: &Problem) -> Result<Vec<u8>> {
             &format!("\nmod {name} {{\n{}}}\n", inline(sources, Path::new("lib.rs"), Some(name))?);
         inlined.push(name);
     }
-    Ok(text.into_bytes())
+    Ok(text.replace("\n\n\n", "\n\n").into_bytes())
 }
 
 /// One file of the crate that becomes `module`, with its modules in place.
@@ -70,7 +70,9 @@ fn inline(sources: &Dir, file: &Path, module: Option<&str>) -> Result<String> {
             let body =
                 inline(sources, if sources.contains(&flat) { &flat } else { &nested }, module)?;
             text += &format!("{} {{\n{body}}}\n", code.trim_end_matches(';'));
-        } else if !code.starts_with("///") && code != "#![forbid(unsafe_code)]" {
+        } else if code.starts_with("//!")
+            || !(code.starts_with("//") || code.contains("(unsafe_code)]"))
+        {
             text += &format!("{}{}\n", "\t".repeat(indent / 4), repath(code, module));
         }
     }
