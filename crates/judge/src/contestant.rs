@@ -76,6 +76,7 @@ impl Contestant {
             cpu_seconds: OVERTIME * seconds,
             wall_seconds: 2.0 * seconds + 1.0,
             memory_bytes: memory_mib * MIB,
+            stack_bytes: memory_mib * MIB,
             empty_folder: true,
         });
         let static_bytes = static_data(&command[0]).unwrap_or(0);

@@ -242,8 +242,11 @@ fn print(report: &Report, finding: Option<&Finding>, json: bool) -> Result<()> {
         .map_or("the given input".to_string(), |_| format!("case {} (seed {seed})", report.cases));
     let mut text = format!("{verdict}: {solution} fails {place}\n");
     let size = show::count(tokens as u64, "token");
-    let from =
-        if tokens < tokens_before { format!(", from {tokens_before}") } else { String::new() };
+    let from = if tokens < tokens_before {
+        format!(", from {}", indicatif::HumanCount(tokens_before as u64))
+    } else {
+        String::new()
+    };
     match failure.shrinking {
         Shrinking::Finished => writeln!(text, "Shrunk to {size}{from}"),
         Shrinking::CutShort => writeln!(text, "Shrunk to {size}{from}; stopped early"),

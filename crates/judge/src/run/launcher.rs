@@ -50,7 +50,7 @@ impl Launcher {
         let [_, stdout, stderr] = STREAMS.map(|name| File::create(path(name)));
         let streams = [File::open(path(STREAMS[0]))?, stdout?, stderr?];
         set_child_subreaper(Some(getpid()))?;
-        limits::impose(limits.memory_bytes)?;
+        limits::impose(limits)?;
         Ok(Launcher { limits, folder, streams })
     }
 

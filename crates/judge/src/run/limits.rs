@@ -1,6 +1,6 @@
 //! Limits that the launcher puts on itself, once, for its children to inherit.
 
-use super::OUTPUT_LIMIT;
+use super::{Limits, OUTPUT_LIMIT};
 use anyhow::Result;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::SeccompCmpOp::{Gt, MaskedEq};
@@ -10,10 +10,10 @@ use seccompiler::{
 
 pub const HUGE_BLOCK_SIGNAL: i32 = libc::SIGSYS;
 
-pub fn impose(memory_bytes: u64) -> Result<()> {
+pub fn impose(Limits { memory_bytes, stack_bytes, .. }: Limits) -> Result<()> {
     // One byte of slack tells a program that passed the limit from one that met it.
     let wanted =
-        [(Resource::Stack, memory_bytes), (Resource::Fsize, OUTPUT_LIMIT + 1), (Resource::Core, 0)];
+        [(Resource::Stack, stack_bytes), (Resource::Fsize, OUTPUT_LIMIT + 1), (Resource::Core, 0)];
     for (resource, value) in wanted {
         let maximum = getrlimit(resource).maximum;
         let current = Some(value.min(maximum.unwrap_or(value)));

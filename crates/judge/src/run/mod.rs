@@ -38,6 +38,8 @@ pub struct Limits {
     pub cpu_seconds: f64,
     pub wall_seconds: f64,
     pub memory_bytes: u64,
+    /// It is also the size of each new thread's stack, so it cannot be huge for free.
+    pub stack_bytes: u64,
     /// Whether it starts in an empty folder, or in the user's.
     pub empty_folder: bool,
 }
@@ -109,6 +111,7 @@ impl Runner {
             cpu_seconds: seconds,
             wall_seconds: 2.0 * seconds,
             memory_bytes: memory_bytes.max(4096 * MIB),
+            stack_bytes: memory_bytes.max(256 * MIB),
             empty_folder: false,
         })
     }
