@@ -6,9 +6,9 @@ pub fn scan(attributes: usize, users: usize, moments: usize) -> f64 {
     users as f64 * moments as f64 * pair(attributes)
 }
 
-/// Comparing two rows: whole vectors are nearly free beside the cells left over.
+/// Comparing two rows: the cells left over from whole vectors cost extra.
 fn pair(attributes: usize) -> f64 {
-    1.7 + (attributes / 8) as f64 * 0.3 + (attributes % 8) as f64 * 0.25
+    2.3 + attributes as f64 * 0.065 + (attributes % 32) as f64 * 0.08
 }
 
 /// Renumbering and indexing, which every strategy but the scan pays first. Tags that lie far apart
@@ -18,9 +18,14 @@ pub fn preparation(attributes: usize, users: usize, moments: usize, far_apart: b
     (users + moments) as f64 * (attributes as f64 * per_cell + 16.0)
 }
 
-/// Counting the codes and listing the rare ones, nearly all on one thread.
+/// Counting the codes, nearly all on one thread.
 pub fn census(cells: usize, codes: usize) -> f64 {
-    cells as f64 * 3.0 + codes as f64 * 40.0
+    cells as f64 * 2.0 + codes as f64 * 10.0
+}
+
+/// Filling posting lists, on one thread.
+pub fn listing(entries: u64) -> f64 {
+    entries as f64 * 12.0
 }
 
 pub fn bitmaps(
@@ -50,5 +55,5 @@ pub fn projection(users: usize, moments: usize) -> f64 {
 
 /// Visiting `hits` entries of posting lists, and scoring each on `frequent` other attributes.
 pub fn postings(hits: u64, frequent: usize) -> f64 {
-    hits as f64 * if frequent == 0 { 1.0 } else { 5.0 + 4.0 * pair(frequent) }
+    hits as f64 * if frequent == 0 { 1.0 } else { 5.0 + 2.5 * pair(frequent) }
 }

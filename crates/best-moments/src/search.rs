@@ -13,34 +13,40 @@ const FEW_TAGS: usize = 256;
 /// There is a moment unless there is no user.
 pub fn search<T: Integer>(users: Table<T>, moments: Table<T>, tuning: Tuning) -> Vec<Match> {
     let (attributes, user_count, moment_count) = (users.width, users.len(), moments.len());
-    let mut best = vec![Match::FIRST; user_count];
     let sample = || users.cells.iter().take(256).chain(moments.cells.iter().take(256));
     let far_apart = sample()
         .min()
         .zip(sample().max())
         .is_some_and(|(&low, &high)| high.into().abs_diff(low.into()) > 1 << 14);
-    let scan_cost = cost::scan(attributes, user_count, moment_count);
-    let scan_is_cheap =
-        scan_cost <= cost::preparation(attributes, user_count, moment_count, far_apart);
-    if user_count == 0 || tuning.strategy.map_or(scan_is_cheap, |forced| forced == Strategy::Scan) {
-        scan::search(&users, &moments, tuning, &mut best);
-        return best;
+    let scan_work = cost::scan(attributes, user_count, moment_count);
+    let threads = tuning.threads_for(scan_work) as f64;
+    // Each step reveals more about the cost of the next, so the scan gets three chances.
+    let scan_beats =
+        |cost: f64| tuning.strategy.map_or(scan_work / threads <= cost, |it| it == Strategy::Scan);
+    if user_count == 0
+        || scan_beats(cost::preparation(attributes, user_count, moment_count, far_apart))
+    {
+        return scan::search(&users, &moments, tuning);
     }
 
     let coded = Coded::new(users, moments, tuning);
+    let mut best = vec![Match::FIRST; user_count];
     let few_tags = coded.code_count() <= attributes * FEW_TAGS.min(moment_count / 4);
     if tuning.strategy.is_none() && few_tags {
         search_frequent(&coded, tuning, &mut best);
         return best;
     }
-    let census_cost = cost::census(attributes * (user_count + moment_count), coded.code_count());
-    if tuning.strategy.is_none() && scan_cost < census_cost * tuning.threads_for(scan_cost) as f64 {
-        scan::search(&coded.users, &coded.moments, tuning, &mut best);
-        return best;
+    if scan_beats(cost::census(attributes * (user_count + moment_count), coded.code_count())) {
+        return scan::search(&coded.users, &coded.moments, tuning);
     }
     let census = Census::new(&coded, tuning);
     let threshold = match tuning.strategy {
-        None => census.cheapest_threshold(&coded, tuning.backend),
+        None => match census.cheapest_threshold(&coded, tuning.backend, threads) {
+            (cost, _) if scan_beats(cost) => {
+                return scan::search(&coded.users, &coded.moments, tuning);
+            }
+            (_, threshold) => threshold,
+        },
         Some(Strategy::Postings) => u32::BITS,
         Some(Strategy::Split(threshold)) => threshold,
         Some(_) => 0,

@@ -41,7 +41,9 @@ impl Census {
         u64::from(self.users[code as usize]) * u64::from(self.moments[code as usize])
     }
 
-    pub fn cheapest_threshold(&self, coded: &Coded, backend: Backend) -> u32 {
+    /// Its cost comes first.
+    pub fn cheapest_threshold(&self, coded: &Coded, backend: Backend, threads: f64) -> (f64, u32) {
+        let mut entries = [0; CLASSES];
         let (mut hits, mut codes, mut attributes) = ([0; CLASSES], [0; CLASSES], [0; CLASSES]);
         for range in coded.starts.windows(2) {
             let mut top_class = None;
@@ -49,6 +51,7 @@ impl Census {
                 if let Some(class) = self.class(code) {
                     hits[class as usize] += self.hits(code);
                     codes[class as usize] += 1;
+                    entries[class as usize] += u64::from(self.moments[code as usize]);
                     top_class = top_class.max(Some(class));
                 }
             }
@@ -63,10 +66,11 @@ impl Census {
             let frequent = cost::bitmaps(backend, attributes, codes, users, moments);
             #[cfg(feature = "projections")]
             let frequent = frequent.min(projections::worst_cost(attributes, codes, users, moments));
-            frequent + cost::postings(hits[..threshold].iter().sum(), attributes)
+            (frequent + cost::postings(hits[..threshold].iter().sum(), attributes)) / threads
+                + cost::listing(entries[..threshold].iter().sum())
         };
         let costs = (0..=CLASSES).map(|threshold| (total(threshold), threshold as u32));
-        costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, threshold)| threshold)
+        costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     }
 
     /// The tables with the frequent codes alone, less the attributes that have none.
