@@ -51,7 +51,7 @@ memcheck:
         --test tokeniser --test differential \
         --config "target.'cfg(unix)'.runner = 'valgrind --quiet --error-exitcode=1'"
 
-# Time everything beside its peers, or only: salary, moments, stress, sweep
+# Time everything beside its peers, or only: salary, moments, growth, stress, sweep
 bench *arguments:
     cargo build --quiet --release --locked
     {{ quote(target) }}/release/bench "$@"

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod forced;
+mod growth;
 mod moments;
 mod rig;
 mod salary;
@@ -28,6 +29,7 @@ struct Options {
 enum Part {
     Salary,
     Moments,
+    Growth,
     Stress,
     Sweep,
 }
@@ -44,6 +46,7 @@ fn main() -> Result<ExitCode> {
         match part {
             Part::Salary => salary::run(&rig),
             Part::Moments => moments::run(&rig),
+            Part::Growth => growth::run(&rig),
             Part::Stress => stress::run(&rig),
             Part::Sweep => sweep::run(&rig),
         }?;

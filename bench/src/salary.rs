@@ -4,13 +4,12 @@ use crate::forced;
 use crate::rig::{Rig, heading};
 use anyhow::Result;
 
-const WORKLOADS: [(&str, [i64; 2]); 8] = [
+const WORKLOADS: [(&str, [i64; 2]); 7] = [
     ("random", [100_000, 20]),
     ("chain", [100_000, 20]),
     ("untouched", [100_000, 20]),
     ("staircase", [100_000, 20]),
     ("distinct", [100_000, 20]),
-    ("staircase", [1_000_000, 20]),
     ("staircase", [1_000_000, 1]),
     ("staircase", [2000, 1000]),
 ];
