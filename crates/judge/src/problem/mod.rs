@@ -53,7 +53,7 @@ impl Library {
     }
 
     pub fn ids(&self) -> BTreeSet<String> {
-        let embedded = EMBEDDED[0].1.dirs().map(|folder| folder.path().display().to_string());
+        let embedded = builtin::BUILTINS.iter().map(|builtin| builtin.solver().name.to_string());
         embedded.chain(self.root.iter().flat_map(|root| ids_under(root))).collect()
     }
 
@@ -61,7 +61,9 @@ impl Library {
         let id = id.trim_end_matches('/');
         let root = self.root.clone().filter(|root| ids_under(root).iter().any(|own| own == id));
         let path = root.clone().unwrap_or_default().join(PROBLEMS).join(id).join(MANIFEST);
-        let text = match (&root, EMBEDDED[0].1.get_file(Path::new(id).join(MANIFEST))) {
+        // The checkout may have had other problems in it when this binary was built.
+        let embedded = builtin(id).and(EMBEDDED[0].1.get_file(Path::new(id).join(MANIFEST)));
+        let text = match (&root, embedded) {
             (Some(_), _) => files::read_text(Some(&path))?,
             (None, Some(embedded)) => embedded.contents().to_vec(),
             (None, None) => {

@@ -88,6 +88,16 @@ fn check_fails_when_a_suite_is_weakened_or_corrupted() {
 }
 
 #[test]
+fn a_problem_may_set_a_tolerance() {
+    let folder = with_demo();
+    folder.script("nearly", "echo 4.0001");
+    let line = "test demo -s nearly --tests fixtures/demo";
+    folder.judge(line).expect(1, "WA");
+    folder.edit(MANIFEST, "[programs]", "tolerance = 1e-3\n[programs]");
+    folder.judge(line).expect(0, "AC");
+}
+
+#[test]
 fn a_damaged_or_contended_cache_changes_nothing() {
     let mut folder = with_demo();
     folder.cache = folder.path("cache");

@@ -28,6 +28,15 @@ fn sleeping_and_spinning_are_too_slow() {
 }
 
 #[test]
+fn a_close_call_is_measured_again() {
+    let folder = Folder::new();
+    folder.write("log", "");
+    folder.test("1", format!("work-450-ms {}\n", folder.path("log").display()), "ok\n");
+    folder.judge("test -s ROGUE --tests tests --time-limit 0.5 --jobs 2");
+    assert_eq!(folder.read("log"), "ran\nran\n");
+}
+
+#[test]
 fn endless_output_is_cut_off() {
     assert_eq!(verdicts(&["flood", "flood-stderr"], "--time-limit 20"), "OLE OLE");
 }

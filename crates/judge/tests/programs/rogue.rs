@@ -21,6 +21,11 @@ fn main() {
         "copy" => _ = io::copy(&mut io::stdin(), &mut io::stdout()),
         "sleep" => std::thread::sleep(PATIENCE),
         "spin" => while start.elapsed() < PATIENCE {},
+        "work-450-ms" => {
+            let log = std::fs::File::options().append(true).open(argument);
+            log.unwrap().write_all(b"ran\n").unwrap();
+            while cpu_ticks() < 45 && start.elapsed() < PATIENCE {}
+        }
         "delegate" => _ = Command::new("/proc/self/exe").arg(argument).status(),
         "breed-and-exit" | "breed-and-sleep" => {
             std::fs::write("litter", "").unwrap();
@@ -49,6 +54,12 @@ fn main() {
         _ => _ = io::stdin().read(&mut [0]),
     }
     println!("ok");
+}
+
+/// In hundredths of a second.
+fn cpu_ticks() -> u64 {
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+    stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
 }
 
 fn recurse(depth: u32) -> u32 {

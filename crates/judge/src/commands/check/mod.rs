@@ -1,19 +1,15 @@
 //! `judge check`: are the tests sound, and are they strong enough for the declared solutions?
 
-use crate::contestant::{Allowance, Contestant, Verdict};
-use crate::grade::{Grade, Grader};
+mod solutions;
+
+use crate::grade::Grader;
 use crate::jury::Jury;
-use crate::problem::manifest::Solution;
 use crate::problem::{MANIFEST, PROBLEMS, Problem};
-use crate::program::Source;
 use crate::suite::{Origin, Suite, Test, fits};
 use crate::{files, show, workers};
 use anyhow::{Context, Result};
 use reference::Ranges;
 use std::fmt::Write;
-
-/// A solution declared too slow has to miss this multiple of the time limit.
-const SLOW_MARGIN: f64 = 2.0;
 
 #[derive(Default)]
 struct Report {
@@ -89,11 +85,8 @@ fn check(problem: &Problem, record: bool, jobs: usize) -> Result<Report> {
     // Solutions could prove nothing on faulty tests.
     if report.faults.is_empty() {
         check_reach(problem, &suite, &examined, &mut report)?;
-        check_solutions(
-            problem,
-            &Grader { suite: &suite, jury: &jury, jobs, run_all: false },
-            &mut report,
-        )?;
+        let grader = Grader { suite: &suite, jury: &jury, jobs, run_all: false };
+        solutions::check(problem, &grader, &mut report)?;
     }
     Ok(report)
 }
@@ -156,73 +149,6 @@ fn check_reach(
             }
         }
     }
-    Ok(())
-}
-
-fn check_solutions(problem: &Problem, grader: &Grader, report: &mut Report) -> Result<()> {
-    let (folder, allowance) = (problem.folder(PROBLEMS)?, problem.allowance());
-    let solutions = Vec::from_iter(problem.manifest.solutions.iter().map(|it| it.get_ref()));
-    let bar = show::progress(
-        Some((1 + solutions.len()) * grader.suite.tests.len()),
-        format!("{}: solutions", problem.id),
-    );
-    let contestants =
-        workers::map(grader.jobs, &solutions, |_, Solution { file, verdict, flags, .. }| {
-            let source = Source { path: folder.join(file), compiler: None, flags: flags.clone() };
-            let margin = if *verdict == Verdict::Tle { SLOW_MARGIN } else { 1.0 };
-            Contestant::build(
-                &source,
-                Allowance { seconds: margin * allowance.seconds, ..allowance },
-            )
-        })?;
-    let full_score =
-        grader.suite.subtasks.iter().fold(0, |sum, (_, score)| score.saturating_add(sum));
-    let own = (
-        "(solver)".to_string(),
-        Verdict::Ac,
-        full_score,
-        Ok(grader.jury.solver_as_contestant(allowance)?),
-    );
-    let declared = solutions
-        .iter()
-        .zip(contestants)
-        .map(|(it, contestant)| (show::path(&it.file), it.verdict, it.score, contestant));
-
-    let names: String = grader.suite.subtasks.iter().map(|(name, _)| format!("{name}\t")).collect();
-    let mut rows = format!("solution\t{names}score\tfirst failure\n");
-    for (name, verdict, score, contestant) in [own].into_iter().chain(declared) {
-        let grade = contestant
-            .map_or_else(|it| Ok(Grade::compile_error(it)), |it| grader.grade(&it, &bar))?;
-        let cell = |index| {
-            grade
-                .subtasks
-                .get(index)
-                .map_or(grade.verdict, |it: &crate::grade::SubtaskResult| it.verdict)
-        };
-        let cells: String =
-            (0..grader.suite.subtasks.len()).map(|it| cell(it).painted() + "\t").collect();
-        let failure = grade.tests.iter().find(|test| test.verdict != Verdict::Ac);
-        let failure = show::escape(failure.map_or("", |test| &test.name).as_bytes());
-        writeln!(rows, "{name}\t{cells}{}\t{failure}", grade.score)?;
-        let scores = |name: &str| {
-            let test = grader.suite.tests.iter().filter(|test| test.name == name);
-            test.flat_map(|test| &test.counts_for).any(|&subtask| cell(subtask) == Verdict::Ac)
-        };
-        let late = grade.tests.iter().find(|it| it.seconds > allowance.seconds && scores(&it.name));
-        if let Some(test) = late {
-            report.faults.push(format!(
-                "{name} misses the time limit on {} by less than {SLOW_MARGIN}x",
-                show::escape(test.name.as_bytes())
-            ));
-        } else if (grade.verdict, grade.score) != (verdict, score) {
-            let detail = grade.detail.map(|detail| format!("; {detail}")).unwrap_or_default();
-            report.faults.push(format!(
-                "{name} is declared {verdict} {score}, but gets {} {}{detail}",
-                grade.verdict, grade.score
-            ));
-        }
-    }
-    write!(report.text, "\n{}\n", show::table(&rows)?)?;
     Ok(())
 }
 
