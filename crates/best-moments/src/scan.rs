@@ -15,27 +15,24 @@ pub fn search<T: PartialEq + Sync>(
     let mut best = vec![Match::FIRST; users.len()];
     let width = users.width;
     let block_rows = BLOCK_CELLS.div_ceil(width);
-    tuning.spread(
-        cost::scan(width, users.len(), moments.len()),
-        (&mut best, 1),
-        |first_user, best| {
-            tuning.backend.vectorised(
-                #[inline(always)]
-                || {
-                    for (first, block) in
-                        (0..).step_by(block_rows).zip(moments.cells.chunks(block_rows * width))
-                    {
-                        for (best, user) in best.iter_mut().zip(users.rows().skip(first_user)) {
-                            let mut leader = *best;
-                            for (moment, tags) in (first..).zip(block.chunks_exact(width)) {
-                                leader = leader.max(Match::new(score(user, tags), moment));
-                            }
-                            *best = leader;
+    let work = cost::scan(width, users.len(), moments.len());
+    tuning.spread(work, (&mut best, 1), |first_user, best| {
+        tuning.backend.vectorised(
+            #[inline(always)]
+            || {
+                for (first, block) in
+                    (0..).step_by(block_rows).zip(moments.cells.chunks(block_rows * width))
+                {
+                    for (best, user) in best.iter_mut().zip(users.rows().skip(first_user)) {
+                        let mut leader = *best;
+                        for (moment, tags) in (first..).zip(block.chunks_exact(width)) {
+                            leader = leader.max(Match::new(score(user, tags), moment));
                         }
+                        *best = leader;
                     }
-                },
-            );
-        },
-    );
+                }
+            },
+        );
+    });
     best
 }

@@ -41,12 +41,13 @@ pub fn search<T: Integer>(users: Table<T>, moments: Table<T>, tuning: Tuning) ->
     }
     let census = Census::new(&coded, tuning);
     let threshold = match tuning.strategy {
-        None => match census.cheapest_threshold(&coded, tuning.backend, threads) {
-            (cost, _) if scan_beats(cost) => {
+        None => {
+            let (cost, threshold) = census.cheapest_threshold(&coded, tuning.backend, threads);
+            if scan_beats(cost) {
                 return scan::search(&coded.users, &coded.moments, tuning);
             }
-            (_, threshold) => threshold,
-        },
+            threshold
+        }
         Some(Strategy::Postings) => u32::BITS,
         Some(Strategy::Split(threshold)) => threshold,
         Some(_) => 0,
