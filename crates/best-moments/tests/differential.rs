@@ -69,7 +69,8 @@ fn sizes_around_strips_and_counter_widths() {
 fn two_tags_an_attribute() {
     let mut random = Random::new(6);
     for attributes in [40, 41, 63, 64, 65, 127, 128, 129, 1024, 1030] {
-        for moments in [12, 128, 300, 700] {
+        // With many users, more counter starts are in use than the kernel has slots for.
+        for (users, moments) in [(12, 12), (150, 128), (12, 300), (12, 700)] {
             // From even to lopsided, so that a row may be wholly on one side.
             let mut row = |index: usize| {
                 let (usual, times) = (random.between(1, 2), random.any_scale(4000) as usize + 1);
@@ -82,7 +83,7 @@ fn two_tags_an_attribute() {
                 Vec::from_iter((0..attributes).map(tag))
             };
             let (users, moments) =
-                ((0..12).map(&mut row).collect(), (0..moments).rev().map(&mut row).collect());
+                ((0..users).map(&mut row).collect(), (0..moments).rev().map(&mut row).collect());
             check(&Moments { most_tags: 2, lists: vec![vec![1]; attributes], users, moments }, 1);
         }
     }

@@ -50,9 +50,15 @@ impl Bits for Avx512 {
         unsafe { &mut *(&raw mut self.0).cast::<[u64; 8]>() }
     }
 
+    /// With three-input logic, a pair is best left as it is.
+    #[inline(always)]
+    fn pair(self, other: Self) -> [Self; 2] {
+        [self, other]
+    }
+
     /// Two instructions. The carry is taken from the new sum, so that no register is copied.
     #[inline(always)]
-    fn add(&mut self, a: Self, b: Self) -> Self {
+    fn add(&mut self, [a, b]: [Self; 2]) -> Self {
         const ODD: i32 = 0b1001_0110;
         const BOTH_OR_ONE_WITHOUT_SUM: i32 = 0b1101_0100;
         // SAFETY: see the type.
@@ -60,5 +66,10 @@ impl Bits for Avx512 {
             self.0 = _mm512_ternarylogic_epi64::<ODD>(self.0, a.0, b.0);
             Avx512(_mm512_ternarylogic_epi64::<BOTH_OR_ONE_WITHOUT_SUM>(a.0, b.0, self.0))
         }
+    }
+
+    #[inline(always)]
+    fn add_two(&mut self, front: [Self; 2], back: [Self; 2]) -> [Self; 2] {
+        [self.add(front), self.add(back)]
     }
 }

@@ -10,39 +10,55 @@ pub trait Bits: Copy {
     fn is_full(self) -> bool;
     fn words(&mut self) -> &mut [u64];
 
-    /// Adds `a` and `b` to this plane, and returns the carry.
+    /// Two bitmaps of one weight, kept as the first and their xor, which add in fewer steps.
     #[inline(always)]
-    fn add(&mut self, a: Self, b: Self) -> Self {
-        let odd = a.xor(b);
-        let carry = a.and(b).or(odd.and(*self));
-        *self = self.xor(odd);
-        carry
+    fn pair(self, other: Self) -> [Self; 2] {
+        [self, self.xor(other)]
+    }
+
+    /// Adds a pair to this plane, and returns the carry.
+    #[inline(always)]
+    fn add(&mut self, [a, ab]: [Self; 2]) -> Self {
+        let mixed = self.xor(a).or(ab);
+        *self = self.xor(ab);
+        mixed.xor(*self)
+    }
+
+    /// Adds two pairs, and returns the pair of their carries.
+    #[inline(always)]
+    fn add_two(&mut self, [a, ab]: [Self; 2], [c, cd]: [Self; 2]) -> [Self; 2] {
+        let (mixed, sum) = (self.xor(a).or(ab), self.xor(ab));
+        *self = sum.xor(cd);
+        [mixed.xor(sum), mixed.xor(sum.xor(c).and(cd.xor(Self::splat(!0))))]
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Counters<V, const PLANES: usize> {
     planes: [V; PLANES],
     overflowed: V,
 }
 
-/// The carry into plane n from adding 2^n bitmaps, as a tree of carry-save adders.
-macro_rules! carry {
+/// The pair that 2^(n + 1) bitmaps carry into plane n, through a tree of adders.
+macro_rules! carries {
     ($planes:expr, $bitmap:expr, $at:expr;) => {
-        $bitmap($at)
+        $bitmap($at).pair($bitmap($at + 1))
     };
     ($planes:expr, $bitmap:expr, $at:expr; $plane:tt $($lower:tt)*) => {{
-        let front = carry!($planes, $bitmap, $at; $($lower)*);
-        let back = carry!($planes, $bitmap, $at + (1 << $plane); $($lower)*);
-        $planes[$plane].add(front, back)
+        let front = carries!($planes, $bitmap, $at; $($lower)*);
+        let back = carries!($planes, $bitmap, $at + (2 << $plane); $($lower)*);
+        $planes[$plane].add_two(front, back)
     }};
 }
 
 impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
     #[inline(always)]
     pub fn starting_at(count: u32) -> Self {
+        // A broadcast from memory is one instruction.
+        static FILL: [u64; 2] = [0, !0];
         let mut planes = [V::splat(0); PLANES];
         for (bit, plane) in planes.iter_mut().enumerate() {
-            *plane = V::splat([0, !0][count as usize >> bit & 1]);
+            *plane = V::splat(FILL[count as usize >> bit & 1]);
         }
         Counters { planes, overflowed: V::splat(0) }
     }
@@ -53,33 +69,34 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
     /// Every code is an index into `bitmaps`.
     #[inline(always)]
     pub unsafe fn add_all(&mut self, bitmaps: &[V], mut codes: &[u32]) -> bool {
+        // SAFETY: the caller vouches for the codes.
+        let bitmap = |code: u32| unsafe { *bitmaps.get_unchecked(code as usize) };
         macro_rules! add_group {
-            ($level:tt; $($lower:tt)*) => {{
-                let (group, rest) = codes.split_at(1 << $level);
-                // SAFETY: the caller vouches for the codes.
-                let bitmap = |at: usize| unsafe { *bitmaps.get_unchecked(group[at] as usize) };
-                let carry = carry!(self.planes, bitmap, 0; $($lower)*);
-                self.ripple($level, carry);
+            ($plane:tt $($lower:tt)*) => {{
+                let (group, rest) = codes.split_at(2 << $plane);
+                let pair = carries!(self.planes, |at: usize| bitmap(group[at]), 0; $($lower)*);
+                let carry = self.planes[$plane].add(pair);
+                self.ripple($plane + 1, carry);
                 codes = rest;
             }};
         }
         while codes.len() >= 32 {
-            add_group!(5; 4 3 2 1 0);
+            add_group!(4 3 2 1 0);
             if self.overflowed.is_full() {
                 return false;
             }
         }
         if codes.len() >= 16 {
-            add_group!(4; 3 2 1 0);
+            add_group!(3 2 1 0);
         }
         if codes.len() >= 8 {
-            add_group!(3; 2 1 0);
+            add_group!(2 1 0);
         }
         if codes.len() >= 4 {
-            add_group!(2; 1 0);
+            add_group!(1 0);
         }
-        while !codes.is_empty() {
-            add_group!(0;);
+        for &code in codes {
+            self.ripple(0, bitmap(code));
         }
         !self.overflowed.is_full()
     }
@@ -97,7 +114,7 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
     pub fn add_counts(&mut self, other: &[V; PLANES]) {
         let mut carry = V::splat(0);
         for (plane, &other) in self.planes.iter_mut().zip(other) {
-            carry = plane.add(other, carry);
+            carry = plane.add(other.pair(carry));
         }
         self.overflowed = self.overflowed.or(carry);
     }

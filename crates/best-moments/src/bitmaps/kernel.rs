@@ -106,11 +106,18 @@ fn search_with<V: Bits, const PLANES: usize>(job: Job<'_>) {
             unsafe { counters.add_all(&bitmaps, opposites) };
             *on_side = counters.halved();
         }
+        // Users share a few starts, so each is added to |M| about once a strip.
+        let mut sums = [(u32::MAX, Counters::<V, PLANES>::starting_at(0)); 32];
         for seeker in &mut seekers {
-            let ((halves, odd), own) = (&on_side[seeker.side.0 as usize % 2], seeker.side.1);
+            let (side, own) = (seeker.side.0 as usize % 2, seeker.side.1);
+            let (halves, odd) = &on_side[side];
             let start = (1 << PLANES) - (seeker.misses + own).div_ceil(2);
-            let mut counters = Counters::<V, PLANES>::starting_at(start);
-            counters.add_counts(halves);
+            let sum = &mut sums[start as usize % 16 * 2 + side];
+            if sum.0 != start {
+                *sum = (start, Counters::starting_at(start));
+                sum.1.add_counts(halves);
+            }
+            let mut counters = sum.1;
             // SAFETY: as above.
             if unsafe { counters.add_all(&bitmaps, seeker.codes) } {
                 let (count, lane) = counters.lowest(&[*odd]);
