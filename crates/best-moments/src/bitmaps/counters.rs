@@ -18,7 +18,8 @@ pub trait Bits: Copy {
 
     /// Adds a pair to this plane, and returns the carry.
     #[inline(always)]
-    fn add(&mut self, [a, ab]: [Self; 2]) -> Self {
+    fn add(&mut self, pair: [Self; 2]) -> Self {
+        let [a, ab] = pair;
         let mixed = self.xor(a).or(ab);
         *self = self.xor(ab);
         mixed.xor(*self)
@@ -26,7 +27,8 @@ pub trait Bits: Copy {
 
     /// Adds two pairs, and returns the pair of their carries.
     #[inline(always)]
-    fn add_two(&mut self, [a, ab]: [Self; 2], [c, cd]: [Self; 2]) -> [Self; 2] {
+    fn add_two(&mut self, front: [Self; 2], back: [Self; 2]) -> [Self; 2] {
+        let ([a, ab], [c, cd]) = (front, back);
         let (mixed, sum) = (self.xor(a).or(ab), self.xor(ab));
         *self = sum.xor(cd);
         [mixed.xor(sum), mixed.xor(sum.xor(c).and(cd.xor(Self::splat(!0))))]
