@@ -68,6 +68,19 @@ pub fn refusals(inputs: &[&str]) -> String {
 }
 
 #[test]
+fn running_out_of_memory_is_an_error_like_any_other() {
+    let text = match NAME {
+        "salary-thuwc" => format!("2000000 1 1\n{}1\n", "1 1\n".repeat(2_000_000)),
+        "salary-reordered" => format!("1 2000000 1\n{}1\n", "1 1\n".repeat(2_000_000)),
+        _ => format!("1 1 4000000\n1 1\n{}1\n1\n", "1\n".repeat(4_000_000)),
+    };
+    let (input, mut shell) = (file_with(text.as_bytes()), Command::new("sh"));
+    // Room for the program and its input, and little else.
+    shell.args(["-c", r#"ulimit -v 30000 && exec "$0" "$1""#, BINARY]).arg(input.path());
+    assert_eq!(refusal(shell.output().unwrap()), format!("{NAME}: out of memory\n"));
+}
+
+#[test]
 fn fixtures_give_their_answers() {
     let mut outputs = String::new();
     for (name, input, right) in fixtures(NAME) {

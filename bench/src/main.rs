@@ -5,6 +5,7 @@
 mod forced;
 mod growth;
 mod moments;
+mod rebuild;
 mod rig;
 mod salary;
 mod stress;
@@ -31,6 +32,7 @@ enum Part {
     Moments,
     Growth,
     Stress,
+    Rebuild,
     Sweep,
 }
 
@@ -48,6 +50,7 @@ fn main() -> Result<ExitCode> {
             Part::Moments => moments::run(&rig),
             Part::Growth => growth::run(&rig),
             Part::Stress => stress::run(&rig),
+            Part::Rebuild => rebuild::run(&rig),
             Part::Sweep => sweep::run(&rig),
         }?;
     }

@@ -48,7 +48,6 @@ pub fn bitmaps(
 }
 
 /// One subset of the attributes.
-#[cfg(feature = "projections")]
 pub fn projection(users: usize, moments: usize) -> f64 {
     500.0 + (users + moments) as f64 * 4.0
 }

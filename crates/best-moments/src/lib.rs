@@ -9,10 +9,8 @@
 mod bitmaps;
 mod codes;
 mod cost;
-#[cfg(feature = "library")]
 mod library;
 mod postings;
-#[cfg(feature = "projections")]
 mod projections;
 mod scan;
 mod search;
@@ -22,6 +20,5 @@ mod text;
 #[doc(hidden)]
 pub mod tuning;
 
-#[cfg(feature = "library")]
 pub use self::library::{ShapeError, best_moments};
 pub use self::text::SOLVER;

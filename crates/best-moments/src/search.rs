@@ -65,10 +65,10 @@ pub fn search<T: Integer>(users: Table<T>, moments: Table<T>, tuning: Tuning) ->
 
 fn search_frequent(coded: &Coded, tuning: Tuning, best: &mut [Match]) {
     let mut pending: Vec<_> = (0..best.len() as u32).map(|user| (user, Match::FIRST)).collect();
-    #[cfg(feature = "projections")]
-    let fewest_misses = crate::projections::search(coded, &mut pending, tuning, best);
-    #[cfg(not(feature = "projections"))]
-    let fewest_misses = 0;
+    let mut fewest_misses = 0;
+    if cfg!(feature = "shortcuts") {
+        fewest_misses = crate::projections::search(coded, &mut pending, tuning, best);
+    }
     bitmaps::search(coded, &mut pending, fewest_misses, tuning);
     for &(user, found) in &pending {
         best[user as usize] = found;

@@ -3,7 +3,6 @@
 
 use crate::codes::{Coded, FIRST_CODE, UNMATCHED_TAG, UNMATCHED_WISH};
 use crate::cost;
-#[cfg(feature = "projections")]
 use crate::projections;
 use crate::table::Table;
 use crate::tuning::Tuning;
@@ -63,9 +62,10 @@ impl Census {
         let total = |threshold: usize| {
             let (attributes, codes): (usize, usize) =
                 (attributes[threshold..].iter().sum(), codes[threshold..].iter().sum());
-            let frequent = cost::bitmaps(backend, attributes, codes, users, moments);
-            #[cfg(feature = "projections")]
-            let frequent = frequent.min(projections::worst_cost(attributes, codes, users, moments));
+            let mut frequent = cost::bitmaps(backend, attributes, codes, users, moments);
+            if cfg!(feature = "shortcuts") {
+                frequent = frequent.min(projections::worst_cost(attributes, codes, users, moments));
+            }
             (frequent + cost::postings(hits[..threshold].iter().sum(), attributes)) / threads
                 + cost::listing(entries[..threshold].iter().sum())
         };

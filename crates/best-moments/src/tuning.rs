@@ -36,14 +36,11 @@ impl Tuning {
     /// The number of threads for work that would take one thread `nanoseconds`.
     pub(crate) fn threads_for(self, nanoseconds: f64) -> usize {
         const WORTH_A_THREAD: f64 = 300_000.0;
-        match (self.threads, (nanoseconds / WORTH_A_THREAD) as usize) {
-            (Some(forced), _) => forced,
-            #[cfg(feature = "threads")]
-            (None, wanted @ 2..) => {
-                wanted.min(std::thread::available_parallelism().map_or(1, usize::from))
-            }
-            _ => 1,
+        let wanted = (nanoseconds / WORTH_A_THREAD) as usize;
+        if cfg!(feature = "threads") && self.threads.is_none() && wanted > 1 {
+            return wanted.min(std::thread::available_parallelism().map_or(1, usize::from));
         }
+        self.threads.unwrap_or(1)
     }
 
     /// Cuts `items`, which are rows of `width`, into one part a thread, and calls `work` with each
@@ -63,15 +60,15 @@ impl Tuning {
                 work(index * part_rows, part);
             }
         };
-        #[cfg(feature = "threads")]
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                // If it cannot start, the others take its part.
-                _ = std::thread::Builder::new().spawn_scoped(scope, drain);
-            }
-            drain();
-        });
-        #[cfg(not(feature = "threads"))]
+        if cfg!(feature = "threads") {
+            return std::thread::scope(|scope| {
+                for _ in 1..threads {
+                    // If it cannot start, the others take its part.
+                    _ = std::thread::Builder::new().spawn_scoped(scope, drain);
+                }
+                drain();
+            });
+        }
         drain();
     }
 }

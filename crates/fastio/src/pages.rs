@@ -1,6 +1,12 @@
 //! Memory straight from the kernel. At these speeds, faults on 4 KiB pages cost more than solving.
 #![allow(unsafe_code)]
 
+use std::sync::OnceLock;
+
+/// Set while a solver is the whole program. A failed allocation then ends it as any other error
+/// does, where the standard library would abort.
+pub static SOLVER_NAME: OnceLock<&str> = OnceLock::new();
+
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub use self::linux::{HugePages, Mapping};
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
@@ -13,6 +19,7 @@ mod linux {
     use std::fs::File;
     use std::os::fd::AsRawFd;
     use std::ptr::null_mut;
+    use std::sync::Mutex;
 
     const PROT_READ: i32 = 1;
     const PROT_WRITE: i32 = 2;
@@ -35,6 +42,24 @@ mod linux {
         fn mremap(at: *mut c_void, len: usize, new_len: usize, flags: i32, ...) -> *mut c_void;
         fn munmap(at: *mut c_void, len: usize) -> i32;
         fn madvise(at: *mut c_void, len: usize, advice: i32) -> i32;
+        fn write(fd: i32, bytes: *const c_void, len: usize) -> isize;
+        fn _exit(code: i32) -> !;
+    }
+
+    fn checked(block: *mut u8) -> *mut u8 {
+        static ENDING: Mutex<()> = Mutex::new(());
+        if let (true, Some(name)) = (block.is_null(), super::SOLVER_NAME.get()) {
+            // Other threads may run out too, and one line is enough.
+            let _alone = ENDING.lock();
+            // SAFETY: the pointers and lengths are those of live strings.
+            unsafe {
+                for part in [*name, ": out of memory\n"] {
+                    write(2, part.as_ptr().cast(), part.len());
+                }
+                _exit(2);
+            }
+        }
+        block
     }
 
     fn or_null(mapped: *mut c_void) -> *mut u8 {
@@ -90,14 +115,14 @@ mod linux {
     unsafe impl GlobalAlloc for HugePages {
         unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
             // SAFETY: the caller's contract is passed on.
-            mapped_len(layout.size(), layout)
-                .map_or_else(|| unsafe { System.alloc(layout) }, map_zeroed)
+            let small = || unsafe { System.alloc(layout) };
+            checked(mapped_len(layout.size(), layout).map_or_else(small, map_zeroed))
         }
 
         unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
             // SAFETY: the caller's contract is passed on.
-            mapped_len(layout.size(), layout)
-                .map_or_else(|| unsafe { System.alloc_zeroed(layout) }, map_zeroed)
+            let small = || unsafe { System.alloc_zeroed(layout) };
+            checked(mapped_len(layout.size(), layout).map_or_else(small, map_zeroed))
         }
 
         unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -116,7 +141,7 @@ mod linux {
                 if let (Some(len), Some(new_len)) =
                     (mapped_len(layout.size(), layout), mapped_len(size, layout))
                 {
-                    return or_null(mremap(block.cast(), len, new_len, MREMAP_MAYMOVE));
+                    return checked(or_null(mremap(block.cast(), len, new_len, MREMAP_MAYMOVE)));
                 }
                 let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
                 if !moved.is_null() {

@@ -37,8 +37,10 @@ impl Solver {
         self.exit(result)
     }
 
-    /// Solves the file at `path`, or else standard input, onto standard output.
+    /// Solves the file at `path`, or else standard input, onto standard output. From here on,
+    /// memory that [`HugePages`](crate::HugePages) cannot get ends the process with exit code 2.
     pub fn run(&self, path: Option<&Path>) -> ExitCode {
+        crate::pages::SOLVER_NAME.get_or_init(|| self.name);
         self.exit(Input::load(path).and_then(|input| {
             (self.solve)(
                 input.bytes(),

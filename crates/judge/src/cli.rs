@@ -1,8 +1,8 @@
 //! The command line.
 
-use crate::problem::manifest::{check_memory, check_seconds, check_tolerance};
 use anyhow::{Context, Result};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use judge_model::{check_memory, check_seconds, check_tolerance};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -13,9 +13,9 @@ use std::str::FromStr;
     name = "judge",
     version,
     after_help = "Examples:
+  judge test a.cpp --watch      on the tests beside it, at every save
+  judge stress a.cpp            with the gen.py and brute.cpp beside it
   judge test salary-thuwc -s mine.cpp
-  judge stress salary-thuwc -s mine.cpp
-  judge stress -s mine.cpp --generator gen.py --naive brute.cpp
 
 Exit codes: 0 passed; 1 the solution or the thing checked failed; 2 bad usage or a jury's fault"
 )]
@@ -34,6 +34,12 @@ pub enum Command {
     List {
         /// The problem [default: all]
         id: Option<String>,
+    },
+    /// Print a problem's statement and limits
+    #[command(after_help = "Example:\n  judge show salary-thuwc")]
+    Show {
+        /// The problem, or a package's folder
+        id: PathBuf,
     },
     /// Run a problem's solver on one input
     #[command(after_help = "Example:\n  judge gen salary-thuwc | judge solve salary-thuwc --naive")]
@@ -62,32 +68,62 @@ pub enum Command {
     },
     /// Give a verdict for each test and a score for each subtask
     #[command(after_help = "Examples:
+  judge test a.cpp
   judge test salary-thuwc -s mine.cpp
+  judge test contest/package -s mine.cpp
   judge test -s mine.py --tests samples --time-limit 5
   judge test")]
     Test(Test),
+    /// Build a program and run it on your own input; its time and memory go to stderr
+    #[command(after_help = "Examples:\n  judge run a.cpp < big.in\n  judge run gen.cpp -- 10 7")]
+    Run(Run),
     /// Compare with the naive solver on random inputs, and shrink the one that fails
     #[command(after_help = "Examples:
+  judge stress a.cpp
+  judge stress a.cpp --generator \"gen.py 10 {seed}\" --naive slow.py
+  judge stress a.cpp --input big.in --validator valid.py
   judge stress salary-thuwc -s mine.cpp
-  judge stress salary-thuwc -s mine.cpp --input big.in
-  judge stress -s mine.cpp --generator gen.py --naive brute.cpp --validator valid.py")]
+  judge stress contest/package -s mine.cpp")]
     Stress(Stress),
-    /// Prove a problem sound: valid tests, recorded hashes, declared verdicts
-    #[command(after_help = "Examples:\n  judge check\n  judge check my-problem --record")]
-    Check {
-        /// The problem [default: all]
-        id: Option<String>,
-        /// Write the tests' hashes into problem.toml
+    /// Take problems and their samples from the Competitive Companion browser extension
+    #[command(after_help = "Example:\n  judge listen --once")]
+    Listen {
+        /// The port, on this machine only
+        #[arg(long, default_value_t = 10043, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+        port: u16,
+        /// Stop after one problem, or one whole contest
         #[arg(long)]
-        record: bool,
+        once: bool,
+    },
+    /// Prove a problem sound: valid tests, recorded hashes, declared verdicts
+    #[command(
+        after_help = "Examples:\n  judge check\n  judge check my-problem --record\n  judge check contest/"
+    )]
+    Check(Check),
+    /// Write a problem as an ICPC package, or as a zip for Luogu or Hydro
+    #[command(
+        after_help = "Examples:\n  judge export my-problem --to icpc --out myproblem\n  judge export salary-thuwc --to luogu --out salary.zip"
+    )]
+    Export {
+        /// The problem
+        id: String,
+        /// The format
+        #[arg(long, value_name = "JUDGE")]
+        to: Site,
+        /// The folder or the zip to create
+        #[arg(long, value_name = "PATH")]
+        out: PathBuf,
         #[command(flatten)]
         jobs: Jobs,
     },
-    /// Print a problem's solver as one file, ready to submit
-    #[command(after_help = "Example:\n  judge bundle salary-thuwc > submit.rs")]
+    /// Print a problem's solver, or your own program, as one file that is ready to submit
+    #[command(
+        after_help = "Examples:\n  judge bundle salary-thuwc > submit.rs\n  judge bundle a.cpp > submit.cpp"
+    )]
     Bundle {
-        /// The problem
-        id: String,
+        /// The problem, or a file in Rust, C or C++
+        #[arg(value_name = "ID|FILE")]
+        id: PathBuf,
     },
     /// Create a small working problem to start from
     #[command(after_help = "Example:\n  judge new my-problem && judge check my-problem")]
@@ -104,6 +140,52 @@ pub enum Command {
     /// How `test` starts a built-in solver as a process
     #[command(hide = true)]
     BuiltInSolver { name: String },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Site {
+    Icpc,
+    Luogu,
+    Hydro,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Problems, packages, or folders of packages [default: all problems]
+    #[arg(value_name = "ID|DIR")]
+    pub ids: Vec<PathBuf>,
+    /// Write the tests' hashes into problem.toml
+    #[arg(long)]
+    pub record: bool,
+    /// CPU time for each input, in place of the problem's
+    #[arg(long, value_name = "SECONDS", value_parser = checked(check_seconds))]
+    pub time_limit: Option<f64>,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A source file, or any executable
+    pub file: PathBuf,
+    /// The program's own arguments
+    #[arg(last = true)]
+    pub arguments: Vec<OsString>,
+    /// Its compiler or interpreter
+    #[arg(long, value_name = "PROGRAM")]
+    pub compiler: Option<OsString>,
+    /// More flags for that
+    #[arg(long, allow_hyphen_values = true)]
+    pub flags: Option<String>,
+    /// Stop it after this much CPU time
+    #[arg(long, value_name = "SECONDS", value_parser = checked(check_seconds))]
+    pub time_limit: Option<f64>,
+    /// Stop it at this much memory [default: 4096]
+    #[arg(long, value_name = "MIB", value_parser = checked(check_memory))]
+    pub memory_limit: Option<u64>,
 }
 
 #[derive(Args)]
@@ -126,9 +208,10 @@ pub struct Gen {
 
 #[derive(Args)]
 pub struct Test {
-    /// The problem [default: all, unless --tests is given]
-    pub id: Option<String>,
-    /// Use this folder's NAME.in with NAME.ans or NAME.out, in place of the problem's suite
+    /// A solution, a problem or a package's folder [default: all problems, unless --tests is given]
+    #[arg(value_name = "FILE|ID|DIR")]
+    pub id: Option<PathBuf>,
+    /// Use the tests under this folder, in place of the usual ones
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,
     /// Run a failed subtask's remaining tests too
@@ -140,8 +223,9 @@ pub struct Test {
 
 #[derive(Args)]
 pub struct Stress {
-    /// The problem, unless --generator and --naive are given
-    pub id: Option<String>,
+    /// A solution, a problem or a package's folder
+    #[arg(value_name = "FILE|ID|DIR")]
+    pub id: Option<PathBuf>,
     /// Stop after this many cases
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub cases: Option<u64>,
@@ -157,10 +241,10 @@ pub struct Stress {
     /// Stop shrinking after this long
     #[arg(long, default_value_t = 45.0, value_name = "S", value_parser = checked(check_seconds))]
     pub shrink_seconds: f64,
-    /// Where to keep a failing case [default: failures/ID]
+    /// Where to keep a failing case [default: failures/ID, or failures/ beside FILE]
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
-    /// A program that takes a seed as its argument and prints an input
+    /// A program that prints an input, and any arguments; the seed goes for {seed}, or else last
     #[arg(long, value_name = "PROGRAM")]
     pub generator: Option<PathBuf>,
     /// A program that prints the right answer
@@ -176,14 +260,14 @@ pub struct Stress {
 /// What `test` and `stress` share.
 #[derive(Args)]
 pub struct Judging {
-    /// A .cpp, .c, .rs or .py file, or any executable [default: the problem's own solver]
+    /// A source file, or any executable [default: the problem's own solver]
     #[arg(short, long, value_name = "FILE", display_order = 0)]
     pub solution: Option<PathBuf>,
     /// The solution's compiler or interpreter
-    #[arg(long, value_name = "PROGRAM", requires = "solution")]
+    #[arg(long, value_name = "PROGRAM")]
     pub compiler: Option<OsString>,
     /// More flags for it, such as "-std=c++17 -fsanitize=undefined"
-    #[arg(long, requires = "solution", allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true)]
     pub flags: Option<String>,
     /// CPU time for each input [default: the problem's, or 2]
     #[arg(long, value_name = "SECONDS", value_parser = checked(check_seconds))]
@@ -194,9 +278,24 @@ pub struct Judging {
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = checked(check_tolerance))]
     pub tolerance: Option<f64>,
+    /// Take YES, Yes and yes for the same
+    #[arg(long)]
+    pub ignore_case: bool,
     /// A program that takes the files `input output answer` and exits with 0 or 1
-    #[arg(long, value_name = "PROGRAM", conflicts_with = "tolerance")]
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case"])]
     pub checker: Option<PathBuf>,
+    /// A program that takes the file `input`, talks with the solution, and exits with 0 or 1
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case"])]
+    pub interactor: Option<PathBuf>,
+    /// The solution reads this file, and not standard input
+    #[arg(long, value_name = "NAME")]
+    pub input_file: Option<String>,
+    /// The solution writes this file, and not standard output
+    #[arg(long, value_name = "NAME")]
+    pub output_file: Option<String>,
+    /// Run again whenever a source or a test is saved
+    #[arg(short, long)]
+    pub watch: bool,
     /// Print the report as JSON
     #[arg(long)]
     pub json: bool,

@@ -15,6 +15,11 @@ use std::ops::Range;
 /// creep on for a million rounds.
 const IDLE_ROUNDS: usize = 4;
 
+/// Of more things than this, each try is slow, and one by one they would never all get their turn.
+const MANY: usize = 2000;
+/// Many things are cut into this many parts at most.
+const FEW_PARTS: usize = 8;
+
 /// Tells whether a candidate is valid and still fails, or `None` to end the search.
 pub type Fails<'a, Candidate> = &'a mut dyn FnMut(&Candidate) -> Option<bool>;
 
@@ -53,11 +58,16 @@ impl<I: Shrink> Search<'_, I> {
         loop {
             let mut before = self.best.clone();
             self.drop_runs()?;
+            self.trim_ends()?;
             self.renumber()?;
             self.flatten_runs()?;
-            self.close_gaps()?;
-            self.lower_each(I::labels)?;
-            self.lower_each(I::values)?;
+            if self.best.values().len() <= MANY {
+                self.close_gaps()?;
+                self.lower_each(I::labels)?;
+                self.lower_each(I::values)?;
+            } else {
+                self.coarsen()?;
+            }
             idle = if self.best.values().len() < before.values().len() { 0 } else { idle + 1 };
             if (self.best == before || idle >= IDLE_ROUNDS) && !self.drop_and_redraw()? {
                 return Some(());
@@ -84,7 +94,9 @@ impl<I: Shrink> Search<'_, I> {
     /// All axes are halved before any is quartered, so a large input shrinks geometrically.
     fn drop_runs(&mut self) -> Option<()> {
         let mut parts = 2;
-        while I::AXES.iter().any(|&axis| self.best.len(axis) > parts / 2) {
+        while I::AXES.iter().any(|&axis| self.best.len(axis) > parts / 2)
+            && (parts <= FEW_PARTS || I::AXES.iter().all(|&axis| self.best.len(axis) <= MANY))
+        {
             let mut dropped = false;
             for &axis in I::AXES {
                 let len = self.best.len(axis);
@@ -98,6 +110,38 @@ impl<I: Shrink> Search<'_, I> {
                 }
             }
             parts = if dropped { (parts / 2).max(2) } else { parts * 2 };
+        }
+        Some(())
+    }
+
+    /// Where a bug needs many things, bisects for how many may go from either end.
+    fn trim_ends(&mut self) -> Option<()> {
+        for (&axis, from_start) in I::AXES.iter().flat_map(|axis| [(axis, false), (axis, true)]) {
+            let mut step = self.best.len(axis) / FEW_PARTS;
+            while step > 0 && self.best.len(axis) > MANY {
+                let len = self.best.len(axis);
+                let run = if from_start { 0..step } else { len - step..len };
+                if !self.adopt(self.best.without(axis, run))? {
+                    step /= 2;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Makes many values small at once: the lowest become 1, or all keep only their high digits.
+    fn coarsen(&mut self) -> Option<()> {
+        let highest = |search: &mut Self| {
+            search.best.values().into_iter().map(|value| *value).max().unwrap_or(1)
+        };
+        let mut by = highest(self) / 2;
+        while by > 0 {
+            let lowered = self.edit(|it| {
+                it.values().into_iter().for_each(|value| *value = (*value - by).max(1))
+            })?;
+            by = if lowered { by.min(highest(self) / 2) } else { by / 2 };
+        }
+        while self.edit(|it| it.values().into_iter().for_each(|value| *value = (*value + 1) / 2))? {
         }
         Some(())
     }
@@ -118,7 +162,8 @@ impl<I: Shrink> Search<'_, I> {
     /// Sets runs of values to 1.
     fn flatten_runs(&mut self) -> Option<()> {
         let count = self.best.values().len();
-        for run in halvings(count).flat_map(|length| runs(count, length)) {
+        let lengths = halvings(count).filter(|length| count <= MANY || length * FEW_PARTS >= count);
+        for run in lengths.flat_map(|length| runs(count, length)) {
             self.edit(|candidate| {
                 candidate.values()[run].iter_mut().for_each(|value| **value = 1.min(**value))
             })?;

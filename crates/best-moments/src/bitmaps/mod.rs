@@ -8,9 +8,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(all(target_arch = "x86_64", feature = "avx512"))]
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 mod counters;
+mod direct;
 mod halving;
 mod kernel;
 mod portable;
@@ -40,20 +41,22 @@ pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tun
         users.len(),
         coded.moments.len(),
     );
-    let halve = tuning.backend.vectorised(
-        #[inline(always)]
-        || halving::applies(coded),
-    );
+    let halve = cfg!(feature = "shortcuts")
+        && tuning.backend.vectorised(
+            #[inline(always)]
+            || halving::applies(coded),
+        );
     tuning.spread(work, (users, 1), |_, users| {
         let job = Job { coded, users, fewest_misses, halve };
-        match lanes(tuning.backend) {
-            #[cfg(all(target_arch = "x86_64", feature = "avx512"))]
-            // SAFETY: the back end has AVX-512F.
-            512 => unsafe { avx512::search(job) },
-            #[cfg(target_arch = "x86_64")]
+        #[cfg(target_arch = "x86_64")]
+        if tuning.backend.has_avx2() {
+            if cfg!(feature = "avx512") && tuning.backend.has_avx512() {
+                // SAFETY: the back end has AVX-512F.
+                return unsafe { avx512::search(job) };
+            }
             // SAFETY: the back end has AVX2.
-            256 => unsafe { avx2::search(job) },
-            _ => portable::search(job),
+            return unsafe { avx2::search(job) };
         }
+        portable::search(job);
     });
 }

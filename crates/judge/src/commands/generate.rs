@@ -1,40 +1,41 @@
 //! `judge gen`
 
 use crate::cli::{Gen, Jobs};
-use crate::jury::Jury;
-use crate::problem::{Library, Problem};
-use crate::suite::Suite;
-use crate::{files, show, workers};
+use crate::{report, signals};
 use anyhow::Result;
+use judge_base::events::Task;
+use judge_base::{files, text, workers};
+use judge_formats::Options;
+use judge_formats::problem_folder::Library;
+use judge_model::Problem;
 use std::path::Path;
 
-pub fn run(library: &Library, Gen { id, shape, seed, set, suite }: Gen) -> Result<()> {
-    let problem = library.problem(&id)?;
-    let (manifest, jury) = (&problem.manifest, Jury::of(&problem)?);
+pub fn run(library: &Library, Gen { id, shape, seed, set, suite }: &Gen) -> Result<()> {
+    let shelved = library.find(id)?;
     if let Some(folder) = suite {
-        return write_suite(&problem, &jury, &folder);
+        return write_suite(&shelved.whole(&Options::default())?, id, folder);
     }
-    let set = set.into_iter().collect();
-    let recipe = manifest.recipe(
-        (shape.as_deref(), seed),
-        &set,
-        &manifest.defaults(),
-        &manifest.limits(),
-    )?;
-    show::print_raw(&jury.generate(&recipe)?)
+    let problem = shelved.roles(&Options::default())?;
+    let recipe =
+        problem.parameters.recipe(shape.as_deref(), *seed, &set.iter().cloned().collect())?;
+    report::print_raw(&problem.generator()?.generate(&recipe)?)
 }
 
-fn write_suite(problem: &Problem, jury: &Jury, folder: &Path) -> Result<()> {
-    workers::catch_interrupts()?;
-    let tests = Suite::of_problem(problem, jury)?.tests;
-    let bar = show::progress(Some(tests.len()), problem.id.clone());
+fn write_suite(problem: &Problem, id: &str, folder: &Path) -> Result<()> {
+    signals::catch()?;
+    let tests = problem.suite()?.tests;
+    let task = Task::start(id, Some(tests.len()));
     workers::map(Jobs::default().count(), &tests, |_, test| {
-        let case = test.load(jury)?;
+        let case = test.load(problem)?;
+        files::create(&folder.join(format!("{}.ans", test.name)), case.answer())?;
         files::create(&folder.join(format!("{}.in", test.name)), &case.input)?;
-        files::create(&folder.join(format!("{}.ans", test.name)), &case.answer)?;
-        bar.inc(1);
+        task.advance();
         Ok(())
     })?;
-    drop(bar);
-    show::print(&format!("{} in {}\n", show::count(tests.len() as u64, "test"), show::path(folder)))
+    drop(task);
+    report::print(&format!(
+        "{} in {}\n",
+        text::count(tests.len() as u64, "test"),
+        text::path(folder)
+    ))
 }

@@ -1,26 +1,63 @@
-//! `judge list`
+//! `judge list` and `judge show`
 
-use crate::jury::Jury;
-use crate::problem::{PROBLEMS, Problem};
-use crate::show::{self, escape};
-use anyhow::Result;
+use super::subject::Target;
+use crate::report;
+use anyhow::{Result, bail};
+use judge_base::files;
+use judge_base::text::{self, escape};
+use judge_formats::Options;
+use judge_formats::problem_folder::{Library, Shelved};
+use judge_model::{Limits, Parameters};
 use std::fmt::Write;
+use std::path::Path;
 
-pub fn run(problems: &[Problem]) -> Result<()> {
-    let descriptions = problems.iter().map(describe).collect::<Result<Vec<_>>>()?;
-    show::print(&descriptions.join("\n"))
+pub fn run(library: &Library, id: Option<&str>) -> Result<()> {
+    let ids = id.map_or_else(|| library.ids(), |id| [id.to_string()].into());
+    let descriptions =
+        ids.iter().map(|id| describe(&library.find(id)?)).collect::<Result<Vec<_>>>()?;
+    report::print(&descriptions.join("\n"))
 }
 
-fn describe(problem: &Problem) -> Result<String> {
-    let (manifest, allowance) = (&problem.manifest, problem.allowance());
-    let (limits, defaults) = (manifest.limits(), manifest.defaults());
-    let mut text =
-        format!("{}\n", escape(format!("{}: {}", problem.id, manifest.title).as_bytes()));
-    if problem.root.is_some() {
-        writeln!(text, "  folder\t{}", show::path(&problem.folder(PROBLEMS)?))?;
+pub fn show(library: &Library, name: &Path) -> Result<()> {
+    let (problem, limits) = match Target::of(library, name)? {
+        Target::File(path) => bail!("{} is no problem or package", path.display()),
+        Target::Shelved(shelved) => (shelved.whole(&Options::default())?, describe(&shelved)?),
+        Target::Package(package) => {
+            let problem = package.problem(&Options::default())?;
+            let Limits { seconds, memory_mib, .. } = problem.limits;
+            let time = if problem.timing.is_some() {
+                "a time derived from its submissions".to_string()
+            } else {
+                format!("{seconds} s")
+            };
+            let limits = format!(
+                "{}\n  allows {time}, {memory_mib} MiB\n",
+                escape(problem.title.as_bytes())
+            );
+            (problem, limits)
+        }
+    };
+    let statement = problem.statement.map(|path| files::read_text(Some(&path))).transpose()?;
+    let statement = statement.unwrap_or(b"There is no statement.".into());
+    let line = |line: &[u8]| {
+        Vec::from_iter(line.split(|&byte| byte == b'\t').map(escape)).join("\t") + "\n"
+    };
+    report::print(&format!("{}\n{limits}", String::from_iter(text::lines(&statement).map(line))))
+}
+
+fn describe(shelved: &Shelved) -> Result<String> {
+    let problem = shelved.roles(&Options::default())?;
+    let Parameters { limits, defaults, shapes, .. } = &problem.parameters;
+    let mut text = format!("{}\n", escape(format!("{}: {}", shelved.id, problem.title).as_bytes()));
+    if let Some(folder) = shelved.folder() {
+        writeln!(text, "  folder\t{}", text::path(&folder))?;
     }
-    writeln!(text, "  solver\t{}", Jury::of(problem)?.solver_name())?;
-    writeln!(text, "  allows\t{} s, {} MiB", allowance.seconds, allowance.memory_mib)?;
+    writeln!(
+        text,
+        "  solver\t{}",
+        problem.solver.as_ref().map_or("none".to_string(), |solver| solver.name())
+    )?;
+    writeln!(text, "  allows\t{} s, {} MiB", problem.limits.seconds, problem.limits.memory_mib)?;
     let mut section = |mut label, rows: Vec<(&str, String)>| {
         rows.into_iter().try_for_each(|(name, about)| {
             let (name, about) = (escape(name.as_bytes()), escape(about.as_bytes()));
@@ -32,13 +69,12 @@ fn describe(problem: &Problem) -> Result<String> {
         (name.as_str(), format!("{limit:?}{}", default.unwrap_or_default()))
     });
     section("limits", parameters.collect())?;
-    let subtasks = manifest.subtasks.iter().enumerate().map(|(index, subtask)| {
-        let own = manifest.limits_of(index).into_iter().filter(|(name, own)| *own != limits[name]);
+    let subtasks = shelved.subtasks().map(|(subtask, score, own)| {
+        let own = own.into_iter().filter(|(name, own)| *own != limits[name]);
         let own: String = own.map(|(name, limit)| format!(", {name} in {limit:?}")).collect();
-        (subtask.get_ref().name.as_str(), format!("{} points{own}", subtask.get_ref().score))
+        (subtask, format!("{score} points{own}"))
     });
     section("subtasks", subtasks.collect())?;
-    let shapes = manifest.shapes();
     section("shapes", shapes.iter().map(|it| (it.name.as_str(), it.about.to_string())).collect())?;
-    show::table(&text)
+    report::table(&text)
 }

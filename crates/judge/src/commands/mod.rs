@@ -1,50 +1,84 @@
 //! One module for each command that needs more than a few lines.
 
 mod check;
+mod export;
 mod generate;
-mod judging;
 mod list;
+mod listen;
 mod new;
+mod replay;
+mod run;
 mod stress;
+mod subject;
 mod test;
+pub mod watch;
 
+use self::subject::Target;
 use crate::cli::{Cli, Command};
-use crate::jury::Jury;
-use crate::problem::{Library, Problem, builtin};
-use crate::{bundle, files, show};
-use anyhow::{Context, Result};
-use clap::CommandFactory;
+use crate::{built_in, bundle, report, signals};
+use anyhow::{Context, Result, bail};
+use clap::{ArgMatches, CommandFactory};
+use judge_base::{files, text, workers};
+use judge_formats::Options;
+use judge_formats::problem_folder::{Library, Shelved};
+use judge_model::Problem;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-pub fn dispatch(Cli { root, command }: Cli) -> Result<ExitCode> {
-    let library = || Library::open(root.clone());
-    let passed = match command {
+pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
+    let library = || built_in::library(cli.root.clone());
+    let passed = match &cli.command {
         Command::BuiltInSolver { name } => {
-            return Ok(builtin(&name).context("there is no such solver")?.solver().run(None));
+            return Ok(built_in::row(name).context("there is no such solver")?.solver.run(None));
         }
         Command::Solve { id, file, naive } => {
-            return solve(&library()?.problem(&id)?, file.as_deref().and_then(named_file), naive);
+            return solve(&library()?.find(id)?, file.as_deref().and_then(named_file), *naive);
         }
-        Command::Validate { id, files } => validate(&library()?.problem(&id)?, &files)?,
-        Command::Test(options) => test::run(&library()?, &options)?,
-        Command::Stress(options) => stress::run(&library()?, &options)?,
-        Command::Check { id, record, jobs } => {
-            check::run(&library()?.select(id.as_deref())?, record, jobs.count())?
+        Command::Validate { id, files } => {
+            validate(&library()?.find(id)?.roles(&Options::default())?, files)?
         }
-        Command::List { id } => list::run(&library()?.select(id.as_deref())?).map(|()| true)?,
-        Command::Gen(options) => generate::run(&library()?, options).map(|()| true)?,
-        Command::New { id } => new::run(root, &id).map(|()| true)?,
-        Command::Bundle { id } => {
-            show::print_raw(&bundle::of(&library()?.problem(&id)?)?).map(|()| true)?
+        Command::Test(test) => {
+            watch::repeat(test.judging.watch, true, || test::run(&library()?, test))?
         }
+        Command::Stress(stress) => watch::repeat(stress.judging.watch, false, || {
+            stress::run(&library()?, stress, matches)
+        })?,
+        Command::Run(run) => run::run(run)?,
+        Command::Check(check) => check::run(&library()?, check)?,
+        Command::List { id } => list::run(&library()?, id.as_deref()).map(|()| true)?,
+        Command::Show { id } => list::show(&library()?, id).map(|()| true)?,
+        Command::Gen(generate) => generate::run(&library()?, generate).map(|()| true)?,
+        Command::New { id } => new::run(cli.root.clone(), id).map(|()| true)?,
+        Command::Listen { port, once } => listen::run(*port, *once).map(|()| true)?,
+        Command::Export { id, to, out, jobs } => {
+            export::run(&library()?.find(id)?, *to, out, jobs.count()).map(|()| true)?
+        }
+        Command::Bundle { id } => report::print_raw(&bundle(&library()?, id)?).map(|()| true)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
-            show::print_raw(&script).map(|()| true)?
+            clap_complete::generate(*shell, &mut Cli::command(), "judge", &mut script);
+            report::print_raw(&script).map(|()| true)?
         }
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Reports an error, if there is one.
+pub fn exit_code(result: Result<ExitCode>) -> ExitCode {
+    result.unwrap_or_else(|error| {
+        if workers::interrupted() {
+            report::complain("note", "interrupted");
+            return ExitCode::from(signals::INTERRUPTED_CODE);
+        }
+        report::complain("error", &format!("{error:#}"));
+        ExitCode::from(2)
+    })
+}
+
+pub fn prune_cache() {
+    if let Err(error) = judge_base::cache::prune() {
+        report::complain("warning", &format!("{error:#}"));
+    }
 }
 
 /// `None` for `-`, which means standard input.
@@ -52,23 +86,48 @@ fn named_file(path: &Path) -> Option<&Path> {
     Some(path).filter(|path| path.as_os_str() != "-")
 }
 
-fn solve(problem: &Problem, file: Option<&Path>, naive: bool) -> Result<ExitCode> {
-    let jury = Jury::of(problem)?;
-    if let Some(builtin) = jury.compiled(&jury.solver).filter(|_| !naive) {
-        return Ok(builtin.solver().run(file));
+/// The problem's solver, if that is compiled in.
+fn compiled_solver(shelved: &Shelved, problem: &Problem) -> Option<&'static built_in::Row> {
+    built_in::row(shelved.built_in()?)
+        .filter(|_| problem.solver.as_ref().is_some_and(|it| it.path().is_none()))
+}
+
+fn solve(shelved: &Shelved, file: Option<&Path>, naive: bool) -> Result<ExitCode> {
+    let problem = shelved.roles(&Options::default())?;
+    if let Some(row) = compiled_solver(shelved, &problem).filter(|_| !naive) {
+        return Ok(row.solver.run(file));
     }
-    let input = jury.tidy(files::read_text(file)?)?;
-    show::print_raw(&if naive { jury.solve_naively(&input)? } else { jury.solve(&input)? })?;
-    Ok(ExitCode::SUCCESS)
+    let (input, solver) = (
+        problem.tidy(files::read_text(file)?)?,
+        if naive { problem.naive()? } else { problem.solver()? },
+    );
+    report::print_raw(&solver.solve(&input, None)?).map(|()| ExitCode::SUCCESS)
 }
 
 fn validate(problem: &Problem, paths: &[PathBuf]) -> Result<bool> {
-    let (jury, mut all_valid) = (Jury::of(problem)?, true);
+    let mut all_valid = true;
     for path in paths {
-        let validity = jury.validate(&files::read_raw(named_file(path))?)?;
+        let validity = problem
+            .validator()?
+            .validate(&files::read_raw(named_file(path))?, &problem.loosest_arguments)?;
         all_valid &= validity.is_ok();
-        let name = named_file(path).map_or("standard input".to_string(), show::path);
-        show::print(&format!("{name}: {}\n", validity.err().as_deref().unwrap_or("valid")))?;
+        let name = named_file(path).map_or("standard input".to_string(), text::path);
+        report::print(&format!("{name}: {}\n", validity.err().as_deref().unwrap_or("valid")))?;
     }
     Ok(all_valid)
+}
+
+fn bundle(library: &Library, name: &Path) -> Result<Vec<u8>> {
+    let shelved = match Target::of(library, name)? {
+        Target::File(path) => return bundle::of_file(&path, false),
+        Target::Package(_) => {
+            bail!("a package has no solver of its own; name one of its submissions")
+        }
+        Target::Shelved(shelved) => shelved,
+    };
+    let problem = shelved.roles(&Options::default())?;
+    match compiled_solver(&shelved, &problem) {
+        Some(row) => bundle::of_solver(row.solver.name).map(String::into_bytes),
+        None => bundle::of_file(&problem.solver()?.path().unwrap_or_default(), false),
+    }
 }

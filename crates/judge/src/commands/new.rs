@@ -1,10 +1,10 @@
 //! `judge new`
 
-use crate::problem::manifest::check_name;
-use crate::problem::{FIXTURES, Library, PROBLEMS, builtin, embedded_files};
-use crate::{files, show};
+use crate::built_in::{self, embedded_files};
 use anyhow::{Result, ensure};
 use include_dir::{Dir, include_dir};
+use judge_base::{files, text};
+use judge_formats::problem_folder::{FIXTURES, PROBLEMS, check_name, find_root};
 use std::path::PathBuf;
 
 static TEMPLATE: [(&str, Dir); 2] = [
@@ -14,24 +14,17 @@ static TEMPLATE: [(&str, Dir); 2] = [
 
 pub fn run(root: Option<PathBuf>, id: &str) -> Result<()> {
     check_name(id)?;
-    ensure!(builtin(id).is_none(), "{id} exists already, as a built-in problem");
-    let root = root.or(Library::open(None)?.root).unwrap_or_default();
+    ensure!(built_in::row(id).is_none(), "{id} exists already, as a built-in problem");
+    let root = root.or(find_root(None)?).unwrap_or_default();
     let folder = |kind: &str| root.join(kind).join(id);
-    for (kind, _) in &TEMPLATE {
-        let folder = folder(kind);
-        ensure!(
-            !files::exists(&folder),
-            "{} exists already, and nothing is overwritten",
-            folder.display()
-        );
-    }
+    TEMPLATE.iter().try_for_each(|(kind, _)| files::refuse_existing(&folder(kind)))?;
     let mut report = String::new();
     for (kind, template) in &TEMPLATE {
         for file in embedded_files(template) {
             let path = folder(kind).join(file.path());
             files::create(&path, file.contents())?;
-            report += &format!("{}\n", show::path(&path));
+            report += &format!("{}\n", text::path(&path));
         }
     }
-    show::print(&format!("{report}\nNext: judge check {id}\n"))
+    crate::report::print(&format!("{report}\nNext: judge check {id}\n"))
 }

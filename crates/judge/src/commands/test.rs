@@ -1,138 +1,99 @@
 //! `judge test`
 
-use super::judging::Entry;
+use super::subject::{Kind, Subject, Target};
 use crate::cli::Test;
-use crate::contestant::Verdict;
-use crate::grade::{Grade, Grader, TestResult};
-use crate::problem::{Library, Problem, manifest::Programs};
-use crate::show::{self, escape};
-use crate::suite::Suite;
-use crate::workers;
-use anyhow::{Result, bail};
-use serde::Serialize;
-use std::fmt::Write;
-
-#[derive(Serialize)]
-struct Report {
-    problem: Option<String>,
-    solution: String,
-    time_limit: f64,
-    memory_limit: u64,
-    #[serde(flatten)]
-    grade: Grade,
-}
+use crate::report::{self, test::TestReport};
+use anyhow::{Result, bail, ensure};
+use judge_base::events::{self, Task};
+use judge_engine::{Grade, Grader};
+use judge_formats::problem_folder::Library;
+use judge_formats::test_folder;
+use judge_model::{Entry, Suite};
 
 pub fn run(library: &Library, options: &Test) -> Result<bool> {
-    workers::catch_interrupts()?;
-    let problems: Vec<Option<Problem>> = match options {
-        Test { id: None, tests: Some(_), .. } => vec![None],
-        Test { id: None, judging, .. } if judging.solution.is_some() => {
+    let targets = match options {
+        Test { id: Some(name), .. } => vec![Some(Target::of(library, name)?)],
+        Test { tests: Some(_), .. } => vec![None],
+        Test { judging, .. } if judging.solution.is_some() => {
             bail!("name a problem, or a folder with --tests")
         }
-        Test { id, .. } => library.select(id.as_deref())?.into_iter().map(Some).collect(),
+        _ => library
+            .ids()
+            .iter()
+            .map(|id| Target::of(library, id.as_ref()).map(Some))
+            .collect::<Result<_>>()?,
     };
     let mut reports = Vec::new();
-    for problem in &problems {
-        let report = judge(problem.as_ref(), options)?;
+    for target in targets {
+        let report =
+            judge(&Subject::new(target, &options.judging, options.judging.options())?, options)?;
         if !options.judging.json {
-            show::print(if reports.is_empty() { "" } else { "\n" })?;
-            show::print(&describe(&report)?)?;
+            report::print(if reports.is_empty() { "" } else { "\n" })?;
+            report::print(&report.text()?)?;
         }
         reports.push(report);
     }
-    if options.judging.json {
-        match &reports[..] {
-            [report] => show::print_json(report)?,
-            all => show::print_json(&merged(all))?,
-        }
+    match &reports[..] {
+        _ if !options.judging.json => {}
+        [report] => report::print_json(&report.json())?,
+        all => report::print_json(&report::test::merged(all))?,
     }
-    Ok(reports.iter().all(|report| report.grade.verdict == Verdict::Ac))
+    Ok(reports.iter().all(|report| report.grade.passed_all()))
 }
 
-fn judge(problem: Option<&Problem>, Test { tests, all, judging, .. }: &Test) -> Result<Report> {
-    let jury = judging.jury(problem, Programs::default())?;
-    let suite = match (tests, problem) {
-        (Some(folder), _) => Suite::of_folder(folder)?,
-        (None, Some(problem)) => Suite::of_problem(problem, &jury)?,
-        (None, None) => unreachable!("without a problem there is a folder"),
+fn suite(Subject { problem, kind, .. }: &Subject, options: &Test) -> Result<Suite> {
+    let needs_answers = !problem.referee.is_interactive();
+    let suite = match (&options.tests, kind) {
+        (Some(folder), _) => {
+            let mut tests = test_folder::find(folder, needs_answers)?;
+            ensure!(
+                !tests.is_empty(),
+                "{} has no tests: there is no .in file in it",
+                folder.display()
+            );
+            tests.iter_mut().for_each(|test| test.arguments = problem.loosest_arguments.clone());
+            Suite::plain(tests)
+        }
+        (None, Kind::Beside(folder)) => Suite::plain(folder.tests(needs_answers)?),
+        (None, _) => problem.suite()?,
     };
-    if let Some(gap) = suite.gap() {
-        bail!(gap);
-    }
-    let Entry { contestant, name } = judging.entry(problem, &jury)?;
-    let grader = Grader { suite: &suite, jury: &jury, jobs: judging.jobs.count(), run_all: *all };
-    let grade = match contestant {
-        Ok(it) => grader.grade(&it, &show::progress(Some(suite.tests.len()), name.clone()))?,
-        Err(message) => Grade::compile_error(message),
+    suite.left_out.iter().for_each(|gap| events::warn(format!("{gap}, and is left out")));
+    suite.gap().map_or(Ok(suite), |gap| bail!(gap))
+}
+
+fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
+    let (problem, solution) = (&subject.problem, subject.solution_name()?);
+    problem.referee.prepare()?;
+    let suite = suite(subject, options)?;
+    let grader = Grader {
+        problem,
+        suite: &suite,
+        jobs: options.judging.jobs.count(),
+        run_all: options.all,
+        shares_the_machine: false,
     };
-    let allowance = judging.allowance(problem);
-    Ok(Report {
-        problem: problem.map(|problem| problem.id.clone()),
-        solution: name,
-        time_limit: allowance.seconds,
-        memory_limit: allowance.memory_mib,
+    let (grade, warnings, diagnosis) = match subject.enter()? {
+        Entry::Ready { contestant, warnings } => {
+            let grade =
+                grader.grade(&*contestant, &Task::start(&solution, Some(suite.tests.len())))?;
+            let diagnosis = grade
+                .first_failure
+                .as_ref()
+                .map(|(_, finding)| finding.explain(problem, &*contestant));
+            (grade, warnings, diagnosis.transpose()?.flatten())
+        }
+        Entry::CompileError(complaint) => (Grade::of_compile_error(complaint), Vec::new(), None),
+        Entry::Skipped(reason) => bail!(reason),
+    };
+    judge_base::workers::check_interrupt()?;
+    let (limits, referee) = (problem.limits, problem.referee.clone());
+    Ok(TestReport {
+        problem: problem.id.clone(),
+        solution,
+        limits,
+        referee,
         grade,
+        warnings,
+        diagnosis,
     })
-}
-
-/// Several problems, with the same fields as one.
-fn merged(reports: &[Report]) -> serde_json::Value {
-    let mut verdicts = reports.iter().map(|report| report.grade.verdict);
-    let tests = reports.iter().flat_map(|report| {
-        let id = report.problem.as_deref().unwrap_or_default();
-        let renamed =
-            move |it: &TestResult| TestResult { name: format!("{id}/{}", it.name), ..it.clone() };
-        report.grade.tests.iter().map(renamed)
-    });
-    serde_json::json!({
-        "verdict": verdicts.find(|&verdict| verdict != Verdict::Ac).unwrap_or(Verdict::Ac),
-        "score": reports.iter().map(|report| report.grade.score).min(),
-        "tests": Vec::from_iter(tests),
-        "problems": reports,
-    })
-}
-
-fn describe(report: &Report) -> Result<String> {
-    let Report { problem, solution, time_limit, memory_limit, grade } = report;
-    let on =
-        problem.as_ref().map(|id| format!(" on {}", escape(id.as_bytes()))).unwrap_or_default();
-    let mut text = format!("Testing {solution}{on} ({time_limit} s, {memory_limit} MiB)\n\n");
-    if let Some(message) = &grade.detail {
-        return Ok(format!("{text}{}: {message}\n", grade.verdict.painted()));
-    }
-
-    // Lines without cells would break the columns, so stderr excerpts follow the table.
-    let (mut rows, mut excerpts) = (String::new(), String::new());
-    for TestResult { name, verdict, seconds, memory_mib, detail } in &grade.tests {
-        let (name, detail) = (escape(name.as_bytes()), detail.as_deref().unwrap_or_default());
-        let (cause, excerpt) = detail.split_once(show::STDERR_ENDS).unwrap_or((detail, ""));
-        writeln!(
-            rows,
-            "{name}\t{}\t{seconds:6.3} s\t{memory_mib:6.1} MiB\t{cause}",
-            verdict.painted()
-        )?;
-        if !excerpt.is_empty() && !excerpts.contains(excerpt) {
-            writeln!(excerpts, "\nstderr of {name} ends:{excerpt}")?;
-        }
-    }
-    text += &show::table(&rows)?;
-    if !grade.skipped.is_empty() {
-        let skipped = show::count(grade.skipped.len() as u64, "test");
-        writeln!(text, "{skipped} of failed subtasks skipped; --all runs them")?;
-    }
-    text += &excerpts;
-
-    rows.clear();
-    for subtask in grade.subtasks.iter().filter(|_| grade.subtasks.len() > 1) {
-        let verdict = subtask.verdict.painted();
-        writeln!(
-            rows,
-            "subtask {}\t{verdict}\t{:3} of {}",
-            subtask.name, subtask.score, subtask.out_of
-        )?;
-    }
-    let passed = grade.tests.iter().filter(|test| test.verdict == Verdict::Ac).count();
-    let total = show::count((grade.tests.len() + grade.skipped.len()) as u64, "test");
-    let (subtasks, verdict, score) = (show::table(&rows)?, grade.verdict.painted(), grade.score);
-    Ok(format!("{text}\n{subtasks}{verdict}, score {score}: passed {passed} of {total}\n"))
 }

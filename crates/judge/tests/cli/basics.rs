@@ -1,14 +1,16 @@
-//! `list`, `gen`, `solve`, `validate`, `bundle` and help, on the built-in problems.
+//! `list`, `gen`, `solve`, `validate` and help, on the built-in problems.
 
 use crate::snapshot;
-use crate::support::{Folder, REPOSITORY};
+use crate::support::Folder;
 
-const IDS: [&str; 3] = ["salary-thuwc", "salary-reordered", "best-moments"];
+pub const IDS: [&str; 3] = ["salary-thuwc", "salary-reordered", "best-moments"];
 
 #[test]
 fn help() {
-    let commands =
-        ["", "list", "solve", "gen", "validate", "test", "stress", "check", "bundle", "new"];
+    let commands = [
+        "", "list", "show", "solve", "gen", "validate", "test", "run", "stress", "listen", "check",
+        "export", "bundle", "new",
+    ];
     let lines = commands.map(|command| format!("{command} --help"));
     snapshot!(Folder::new().transcript(&lines.each_ref().map(|line| line.trim())));
 }
@@ -92,22 +94,6 @@ fn the_built_in_solvers_survive_stress() {
 }
 
 #[test]
-fn bundles_fit_and_pass_the_fixtures_in_every_edition() {
-    let folder = Folder::new();
-    for id in IDS {
-        let bundle =
-            folder.judge(&format!("bundle {id}")).expect(0, "is_x86_feature_detected").stdout;
-        assert!(bundle.len() < 64_000, "{id} has {} bytes", bundle.len());
-        for unwanted in ["#[test]", "thread::", "_mm512", env!("CARGO_MANIFEST_DIR")] {
-            assert!(!bundle.contains(unwanted), "{id} has {unwanted}");
-        }
-        folder.write("bundle.rs", bundle);
-        for edition in [2015, 2021, 2024] {
-            let flags = format!("--edition={edition} -Copt-level=0 -Dwarnings");
-            let line = format!(
-                "test {id} -s bundle.rs --flags '{flags}' --tests '{REPOSITORY}/fixtures/{id}'"
-            );
-            folder.judge(&line).expect(0, "score 100");
-        }
-    }
+fn show_gives_the_statement_and_the_limits() {
+    Folder::new().judge("show best-moments").expect(0, "## Input").expect(0, "2 s, 512 MiB");
 }

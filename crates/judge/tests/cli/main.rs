@@ -1,8 +1,19 @@
 //! The `judge` binary, run as a user would: in an empty folder of its own.
 
 mod basics;
+mod builds;
+mod bundling;
+mod checkers;
+mod contest;
+mod exports;
+mod generators;
+mod interaction;
 mod languages;
+mod layers;
+mod leftovers;
+mod listening;
 mod own_problems;
+mod packages;
 mod running;
 mod stressing;
 mod support;

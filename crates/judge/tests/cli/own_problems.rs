@@ -160,3 +160,30 @@ fn a_problem_in_python_and_cpp_with_several_right_answers() {
     let report = ran.expect(1, "not two positions of equal values").json();
     assert_eq!(report["tokens"], 4, "{report}");
 }
+
+#[test]
+fn recording_changes_only_the_hashes() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = with_demo();
+    let right = format!("\u{feff}{}", folder.read(MANIFEST).replace('\n', "\r\n"));
+    folder.write(
+        MANIFEST,
+        right.replace("hash = \"e6598110dfaa850a\"\r\n", "").replace("927c", "0000"),
+    );
+    fs::set_permissions(folder.path(MANIFEST), fs::Permissions::from_mode(0o640)).unwrap();
+    folder.judge("check demo --record").expect(0, "demo is sound");
+    assert_eq!(folder.read(MANIFEST), right);
+    assert_eq!(folder.path(MANIFEST).metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn parameters_may_come_as_testlib_reads_them() {
+    let folder = with_demo();
+    folder.script("problems/demo/echo", r#"echo "$@""#);
+    folder.edit(MANIFEST, "generator.rs", "echo");
+    folder.judge("gen demo").expect(0, "1 random n=8 value=10");
+    folder.script("problems/demo/echo", "echo \"$@\" # testlib.h: opt<int>(\"n\")");
+    folder.judge("gen demo").expect(0, "1 random -n=8 -value=10");
+    folder.edit(MANIFEST, "[generator]", "[generator]\ndashes = false");
+    folder.judge("gen demo").expect(0, "1 random n=8 value=10");
+}

@@ -1,9 +1,7 @@
 //! Programs that misbehave.
 
 use crate::snapshot;
-use crate::support::{Folder, Ran, signal, wait_until};
-use rustix::process::Signal;
-use std::path::Path;
+use crate::support::{Folder, lacks};
 
 /// The verdicts of the rogue on each order.
 fn verdicts(orders: &[&str], flags: &str) -> String {
@@ -43,8 +41,8 @@ fn endless_output_is_cut_off() {
 
 #[test]
 fn too_much_memory_is_never_a_runtime_error() {
-    let orders = ["block 32", "block 65", "block 1000000", "grow", "delegate grow"];
-    assert_eq!(verdicts(&orders, "--memory-limit 64 --time-limit 20"), "AC MLE MLE MLE MLE");
+    let orders = ["block 32", "block 65", "block 1000000", "stretch 65", "grow", "delegate grow"];
+    assert_eq!(verdicts(&orders, "--memory-limit 64 --time-limit 20"), "AC MLE MLE MLE MLE MLE");
 }
 
 #[test]
@@ -86,27 +84,53 @@ fn a_report_explains_each_failure_safely() {
     snapshot!(folder.transcript(&["test -s rogue.rs --tests tests"]));
 }
 
-/// Starts a program that breeds, lets `end` end the judge, and looks for what is left.
-fn nothing_is_left(order: &str, flags: &str, end: Option<Signal>) -> Ran {
-    let folder = Folder::new();
-    folder.test("1", format!("{order} {}\n", folder.path("ids").display()), "ok\n");
-    let judge = folder.command(&format!("test -s ROGUE --tests tests {flags}")).spawn().unwrap();
-    wait_until(|| folder.path("ids").exists() && folder.read("ids").ends_with('\n'));
-    end.inspect(|&end| signal(&judge, end));
-    // The launchers share the judge's stderr, so this waits for them too.
-    let ran = Ran::from(judge.wait_with_output().unwrap());
-    for id in folder.read("ids").split_whitespace() {
-        assert!(!Path::new("/proc").join(id).exists(), "process {id} is left");
-    }
-    assert_eq!(folder.temporary.path().read_dir().unwrap().count(), 0);
-    assert!(!folder.path("litter").exists());
-    ran
+#[test]
+fn a_limit_above_the_machine_still_lets_threads_start() {
+    assert_eq!(verdicts(&["thread"], "--memory-limit 1000000 --time-limit 20"), "AC");
 }
 
 #[test]
-fn children_and_files_go_however_a_run_ends() {
-    nothing_is_left("breed-and-exit", "", None).expect(0, "AC");
-    nothing_is_left("breed-and-sleep", "--time-limit 0.2", None).expect(1, "TLE");
-    nothing_is_left("breed-and-sleep", "--time-limit 20", Some(Signal::INT)).expect(130, "");
-    nothing_is_left("breed-and-sleep", "--time-limit 20", Some(Signal::KILL)).expect(-1, "");
+fn reserved_addresses_and_initialised_arrays_are_not_held_against_a_program() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let reserving = "#include <sys/mman.h>\nint main() { void *all = mmap(0, 1 << 30, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        return mmap(all, 1 << 29, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != all; }";
+    let folder = Folder::with(&[
+        ("reserving.c", reserving),
+        ("array.c", "char all[270 << 20] = {1};\nint main() { return !*all; }"),
+    ]);
+    folder.test("1", "", "");
+    folder.judge("test reserving.c --memory-limit 64").expect(0, "AC");
+    // It needs no 32-bit library: it exits by a system call.
+    if cfg!(target_arch = "x86_64") {
+        folder.write("narrow.c", r#"void _start() { __asm__("int $0x80" : : "a"(1), "b"(0)); }"#);
+        if folder.paste("gcc -m32 -nostdlib -static narrow.c -o narrow && ./narrow").code == 0 {
+            folder.judge("test narrow").expect(0, "AC");
+        }
+    }
+    let cache = folder.path("cache");
+    folder
+        .judge_with(&[("JUDGE_CACHE", cache.to_str().unwrap())], "test array.c --time-limit 20")
+        .expect(0, "AC");
+}
+
+#[test]
+fn a_sanitizer_report_is_a_runtime_error_with_its_place() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let source = "#include <stdlib.h>\nint main(int n, char **words) {\n  int *leaked = calloc(2, 4);\n  volatile int x = BODY;\n}";
+    let folder = Folder::new();
+    folder.test("1", "", "");
+    for (body, code, text) in [
+        ("leaked[n]", 0, "AC"),
+        ("leaked[n + 1]", 1, "my a.c:4: heap-buffer-overflow"),
+        ("n + 2147483647", 1, "my a.c:4: signed integer overflow"),
+    ] {
+        folder.write("my a.c", source.replace("BODY", body));
+        folder
+            .judge("test 'my a.c' --flags '-O0 -fsanitize=address,undefined' --time-limit 20")
+            .expect(code, text);
+    }
 }

@@ -131,3 +131,83 @@ fn ctrl_c_keeps_the_smallest_case_so_far() {
     Ran::from(judge.wait_with_output().unwrap()).expect(1, "stopped early");
     assert_eq!(folder.read("failures/1.in"), "920\n");
 }
+
+#[test]
+fn passing_on_nothing_is_no_pass() {
+    let folder = echo_problem();
+    folder.write_all(&[("silent", "#!true"), ("late", "#!touch started; sleep 30")]);
+    folder
+        .judge("stress -s silent --generator generator --naive silent --cases 9")
+        .expect(2, "nothing was printed on any case");
+    folder
+        .judge("stress -s wrong --generator silent --naive wrong --cases 9")
+        .expect(2, "every input was empty");
+    let judge = folder.command("stress -s naive --generator late --naive naive").spawn().unwrap();
+    wait_until(|| folder.path("started").exists());
+    signal(&judge, rustix::process::Signal::INT);
+    assert_eq!(Ran::from(judge.wait_with_output().unwrap()).expect(130, "interrupted").stdout, "");
+}
+
+#[test]
+fn a_checker_needs_no_naive_solver_and_a_crash_needs_neither() {
+    let folder = echo_problem();
+    folder.write_all(&[
+        ("same", r#"#!cmp -s "$1" "$2""#),
+        ("crashing", r#"#!read n; echo $n; [ "$n" -lt 500 ]"#),
+    ]);
+    folder
+        .judge("stress -s wrong --generator generator --checker same --validator validator")
+        .expect(1, "Input:\n    50\n");
+    folder
+        .judge("stress -s wrong --generator generator --cases 5")
+        .expect(0, "Answers were not compared");
+    folder
+        .judge("stress -s crashing --generator generator --validator validator --save kept")
+        .expect(1, "Input:\n    500\n");
+    folder.judge("test -s crashing --tests kept").expect(1, "RE");
+    folder.judge("test -s wrong --tests kept").expect(0, "AC");
+}
+
+#[test]
+fn a_failure_that_comes_and_goes_is_flaky() {
+    let folder = echo_problem();
+    let mark = folder.path("mark").display().to_string();
+    folder.script(
+        "moody",
+        &format!("rmdir '{mark}' 2> /dev/null && exec cat; mkdir '{mark}'; echo wrong"),
+    );
+    for (solution, flaky) in [("moody", true), ("wrong", false)] {
+        let line = format!(
+            "stress -s {solution} --generator generator --naive naive --validator validator -j1 --json"
+        );
+        let report = folder.judge(&line).expect(1, "").json();
+        assert_eq!(report["flaky"], flaky);
+        assert!(folder.path(report["saved"].as_str().unwrap()).exists());
+    }
+}
+
+#[test]
+fn the_lines_to_paste_do_the_same_again_whatever_the_names() {
+    let folder = echo_problem();
+    let stress = r#"for name in wrong generator; do cp -- $name $'-a\t$(b)\n\xff\''$name; done
+        judge stress --solution=$'-a\t$(b)\n\xff\'wrong' --generator=$'-a\t$(b)\n\xff\'generator' \
+            --naive naive --save='-it is' --ignore-case --shrink-seconds 0.001"#;
+    let report = folder.paste(stress).expect(1, "WA").stdout;
+    let line = |label| report.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+    assert_eq!(folder.paste(line("Found by:")).stdout, "920\n");
+    assert!(line("Replay:").contains("--ignore-case"));
+    folder.paste(line("Replay:")).expect(1, "found \"big\"");
+}
+
+#[test]
+fn a_bug_past_the_naive_solvers_reach_is_found() {
+    let folder = Folder::new();
+    folder.copy("problems/salary-thuwc/solutions/accepted.rs", "mine.rs");
+    folder.edit("mine.rs", "    let row =", "    assert!(n < 5000);\n    let row =");
+    let report = folder
+        .judge("stress salary-thuwc -s mine.rs --cases 301 --shrink-seconds 600 --json")
+        .expect(1, "")
+        .json();
+    let input = report["input"].as_str().unwrap();
+    assert_eq!(input, format!("5000 1 1\n{}1\n", "1 1\n".repeat(5000)));
+}

@@ -38,6 +38,23 @@ impl Folder {
         fs::write(self.path(name), content).unwrap();
     }
 
+    pub fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder::new();
+        folder.write_all(files);
+        folder
+    }
+
+    /// One that starts with `#!` becomes a script.
+    pub fn write_all(&self, files: &[(&str, &str)]) {
+        for (name, content) in files {
+            self.write(name, "");
+            match content.strip_prefix("#!") {
+                Some(body) => self.script(name, body),
+                None => self.write(name, content),
+            }
+        }
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -79,12 +96,33 @@ impl Folder {
         command.args(words.iter().map(|word| if word == "ROGUE" { ROGUE } else { word }));
         command.current_dir(self.home.path()).env("JUDGE_CACHE", &self.cache);
         command.env("TMPDIR", self.temporary.path()).env_remove("CLICOLOR_FORCE");
+        command.env_remove("RUST_BACKTRACE");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
     pub fn judge(&self, line: &str) -> Ran {
         self.command(line).output().unwrap().into()
+    }
+
+    pub fn judge_with(&self, variables: &[(&str, &str)], line: &str) -> Ran {
+        self.command(line).envs(variables.iter().copied()).output().unwrap().into()
+    }
+
+    /// Runs a line in bash, with `judge` on the path.
+    pub fn paste(&self, line: &str) -> Ran {
+        let path = format!(
+            "{}:{}",
+            Path::new(JUDGE).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
+        let mut bash = Command::new("bash");
+        bash.args(["-c", line]).current_dir(self.home.path()).env("PATH", path);
+        bash.env("JUDGE_CACHE", &self.cache)
+            .env("TMPDIR", self.temporary.path())
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// Each line with its exit code and all that it printed.
@@ -127,10 +165,13 @@ impl Ran {
     }
 }
 
-/// Whether to skip a test for want of `tools`. CI skips nothing.
+/// Whether to skip a test for want of `tools`. CI skips only Kotlin, which it cannot always get.
 pub fn lacks(tools: &[&str]) -> bool {
     let missing = tools.iter().any(|tool| which::which(tool).is_err());
-    assert!(!missing || std::env::var_os("CI").is_none(), "this test needs {tools:?}");
+    assert!(
+        !missing || tools == ["kotlinc"] || std::env::var_os("CI").is_none(),
+        "this test needs {tools:?}"
+    );
     missing
 }
 

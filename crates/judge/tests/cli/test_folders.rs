@@ -74,3 +74,48 @@ fn a_tolerance_or_a_checker_decides() {
     let lines = lines.map(|flags| format!("test -s cat --tests tests {flags}"));
     snapshot!(folder.transcript(&lines.each_ref().map(String::as_str)));
 }
+
+/// The tests that are found, in a folder where each file holds the digits of its own name.
+fn found(files: &str) -> crate::support::Ran {
+    let folder = with_cat();
+    files.split(' ').for_each(|name| {
+        folder.write(&format!("t/{name}"), name.replace(|it: char| !it.is_ascii_digit(), ""))
+    });
+    folder.judge("test -s cat --tests t --json")
+}
+
+#[test]
+fn tests_are_found_however_they_are_kept() {
+    for (files, names) in [
+        ("1.in 1.ans big/2.in big/2.out in.in in.ans out.in out.ans", "1 big/2 in out"),
+        ("01 01.a 02 02.a problem.xml", "01 02"),
+        ("input1.txt output1.txt input10.txt output10.txt notes.txt", "input1 input10"),
+        ("in/a1.txt out/a1.txt in/2.in out/2.ans", "in/2 in/a1"),
+        ("input/input00.txt output/output00.txt", "input/input00"),
+        (
+            "SUM/TEST01/SUM.INP SUM/TEST01/sum.out SUM/Test02/Sum.inp SUM/Test02/SUM.OUT",
+            "SUM/TEST01/SUM SUM/Test02/Sum",
+        ),
+        ("I.1 O.1 I.2 O.2 a.out", "I.1 I.2"),
+        (
+            "1.in 1.ans ._2.in .#3.in #4.in# 5.in~ 6.in.bak __MACOSX/7.in .git/8.in 1.in:Zone.Identifier",
+            "1",
+        ),
+        ("1.in 1.ans input.txt output.txt", "1"),
+        ("1.in 1.ans 1.actual other-problem/2.in other-problem/2.ans", "1"),
+    ] {
+        assert_eq!(found(files).expect(0, "").column("name"), names);
+    }
+}
+
+#[test]
+fn a_missing_file_or_a_second_reading_is_named() {
+    found("01 01.a 02").expect(2, "t/02 has no .a file");
+    found("input1.txt output1.txt input2.txt").expect(2, "t/input2.txt has no answer file");
+    found("in1.txt input1.txt out1.txt").expect(2, "could each be the input for t/out1.txt");
+    let folder = with_cat();
+    folder.write_all(&[("t/input1.txt", "1"), ("t/output1.txt", "1"), ("t/answer1.txt", "2")]);
+    folder.judge("test -s cat --tests t").expect(2, "could each be the answer to t/input1.txt");
+    folder.write_all(&[("u/1.in", "1"), ("u/1.ans", "1"), ("u/1.out", "2")]);
+    folder.judge("test -s cat --tests u").expect(0, "u/1.ans and u/1.out could each be the answer");
+}

@@ -41,6 +41,11 @@ fn main() {
         "flood" => (0..300).for_each(|_| _ = io::stdout().write_all(&[b'\n'; MIB])),
         "flood-stderr" => (0..300).for_each(|_| _ = io::stderr().write_all(&[b'\n'; MIB])),
         "block" => _ = black_box(vec![0u8; argument.parse::<usize>().unwrap() * MIB]),
+        "stretch" => {
+            let mut block = black_box(Vec::<u8>::with_capacity(MIB));
+            black_box(&mut block).reserve(argument.parse::<usize>().unwrap() * MIB);
+        }
+        "thread" => start_a_plain_thread(),
         "grow" => _ = black_box(Vec::from_iter((0..600).map(|_| vec![1u8; MIB]))),
         "recurse" => _ = black_box(recurse(500_000)),
         "array" => array(),
@@ -54,6 +59,18 @@ fn main() {
         _ => _ = io::stdin().read(&mut [0]),
     }
     println!("ok");
+}
+
+/// As C does it, with the stack size that the limit implies.
+fn start_a_plain_thread() {
+    extern "C" {
+        fn pthread_create(id: *mut usize, how: usize, run: extern "C" fn(usize) -> usize, with: usize) -> i32;
+    }
+    extern "C" fn nothing(_: usize) -> usize {
+        0
+    }
+    // SAFETY: the id is a live word, and null asks for the usual attributes.
+    assert_eq!(unsafe { pthread_create(&mut 0, 0, nothing, 0) }, 0);
 }
 
 /// In hundredths of a second.

@@ -1,0 +1,72 @@
+//! Threads, and the request to stop.
+
+use crate::lock;
+use anyhow::{Result, ensure};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// While this is set, work unwinds as an error, so temporary files go and findings are saved.
+pub fn set_interrupted(interrupted: bool) {
+    INTERRUPTED.store(interrupted, Relaxed);
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
+pub fn check_interrupt() -> Result<()> {
+    ensure!(!interrupted(), "interrupted");
+    Ok(())
+}
+
+/// Calls `work` on 0, 1, 2 and so on while `more` allows, until a call gives something. Every
+/// index below the lowest that gave something was tried, so `jobs` does not change the result.
+pub fn find_first<T: Send>(
+    jobs: usize,
+    more: impl Fn(u64) -> bool + Sync,
+    work: impl Fn(u64) -> Option<T> + Sync,
+) -> Option<(u64, T)> {
+    let (next, found) = (AtomicU64::new(0), Mutex::new(Vec::new()));
+    let found = || lock(&found);
+    let drain = || {
+        while found().is_empty() {
+            let claim = |index| more(index).then(|| index + 1);
+            let Ok(index) = next.fetch_update(Relaxed, Relaxed, claim) else { return };
+            if let Some(result) = work(index) {
+                found().push((index, result));
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..jobs {
+            // If it cannot start, the others do its share.
+            _ = std::thread::Builder::new().spawn_scoped(scope, drain);
+        }
+        drain();
+    });
+    found().drain(..).min_by_key(|&(index, _)| index)
+}
+
+/// Maps `items` in parallel, starting them in order, up to the first error.
+pub fn map<T: Sync, R: Send>(
+    jobs: usize,
+    items: &[T],
+    work: impl Fn(usize, &T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let results = Mutex::new(Vec::new());
+    let attempt = |index: usize| {
+        check_interrupt()?;
+        let result = work(index, &items[index])?;
+        lock(&results).push((index, result));
+        Ok(())
+    };
+    let more = |index| index < items.len() as u64;
+    if let Some((_, error)) = find_first(jobs, more, |index| attempt(index as usize).err()) {
+        return Err(error);
+    }
+    let mut results = results.into_inner().expect("no holder panics");
+    results.sort_by_key(|&(index, _)| index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}

@@ -1,0 +1,120 @@
+//! Whether a grade is what was declared.
+
+use crate::{Grade, TestResult};
+use judge_base::text;
+use judge_model::{Cause, Expectation, Limits, Rule, Suite, Verdict, matches};
+
+/// A solution whose exact result is TLE has to miss this multiple of the time limit, so that noise
+/// cannot flip it.
+const SLOW_MARGIN: f64 = 2.0;
+
+pub fn time_margin(expectation: &Expectation) -> f64 {
+    if matches!(expectation, Expectation::Exactly(Verdict::Tle, _)) { SLOW_MARGIN } else { 1.0 }
+}
+
+/// How it falls short, as the rest of a sentence about the solution.
+pub fn breach(
+    expectation: &Expectation,
+    grade: &Grade,
+    suite: &Suite,
+    limits: Limits,
+) -> Option<String> {
+    let complaint =
+        grade.compile_error.as_ref().map(|said| format!("; {said}")).unwrap_or_default();
+    match expectation {
+        &Expectation::Exactly(verdict, score) => match passed_by_margin(grade, suite, limits) {
+            Some(test) => Some(format!(
+                "is too slow on {}, but by under {SLOW_MARGIN}x",
+                text::escape(test.name.as_bytes())
+            )),
+            None => ((grade.verdict, grade.score) != (verdict, score)).then(|| {
+                format!(
+                    "is declared {verdict} {score}, but gets {} {}{complaint}",
+                    grade.verdict, grade.score
+                )
+            }),
+        },
+        Expectation::Rules(_) if grade.compile_error.is_some() => {
+            Some(format!("does not compile{complaint}"))
+        }
+        Expectation::Rules(rules) => rules.iter().find_map(|rule| {
+            let scope =
+                rule.scope.iter().map(|scope| format!(" in {}", text::escape(scope.as_bytes())));
+            Some(broken(rule, grade, suite)? + &String::from_iter(scope))
+        }),
+    }
+}
+
+/// A test of a passed subtask that the true limit would have failed.
+fn passed_by_margin<'a>(grade: &'a Grade, suite: &Suite, limits: Limits) -> Option<&'a TestResult> {
+    let passed = |name: &String| {
+        grade.groups.iter().any(|it| it.is_subtask && it.name == *name && it.verdict == Verdict::Ac)
+    };
+    let subtasks =
+        Vec::from_iter(suite.subtasks().into_iter().filter(|subtask| passed(&subtask.name)));
+    let mut slow = grade.tests.iter().filter(|test| test.outcome.seconds > limits.seconds);
+    slow.find(|test| {
+        subtasks.iter().flat_map(|subtask| subtask.tests()).any(|(index, _)| index == test.index)
+    })
+}
+
+fn broken(rule: &Rule, grade: &Grade, suite: &Suite) -> Option<String> {
+    let mut covered = vec![false; suite.tests.len()];
+    suite.root.tests().for_each(|(index, name)| covered[index] |= rule.covers(name));
+    let tests = || grade.tests.iter().filter(|test| covered[test.index]);
+    let any_of =
+        |verdicts: &[Verdict]| Vec::from_iter(verdicts.iter().map(Verdict::to_string)).join(" or ");
+    let account = |test: &TestResult| {
+        let cause = test.outcome.cause.iter().map(|cause| format!(" ({cause})"));
+        format!(
+            "{} on {}{}",
+            test.outcome.verdict(),
+            text::escape(test.name.as_bytes()),
+            String::from_iter(cause)
+        )
+    };
+    if let Some(overall) = rule.overall.as_ref().filter(|overall| !overall.contains(&grade.verdict))
+    {
+        let culprit = tests()
+            .find(|test| test.outcome.verdict() == grade.verdict && grade.verdict != Verdict::Ac);
+        return Some(format!(
+            "should get {}, but gets {}",
+            any_of(overall),
+            culprit.map_or(grade.verdict.to_string(), account)
+        ));
+    }
+    if let Some(permitted) = &rule.permitted
+        && let Some(test) = tests().find(|test| !permitted.contains(&test.outcome.verdict()))
+    {
+        return Some(format!("may get only {}, but gets {}", any_of(permitted), account(test)));
+    }
+    if let Some(required) = rule
+        .required
+        .as_ref()
+        .filter(|it| !tests().any(|test| it.contains(&test.outcome.verdict())))
+    {
+        return Some(format!("should get {} on some test, but does not", any_of(required)));
+    }
+    let said = |message: &&String| {
+        tests().any(|it| matches!(&it.outcome.cause, Some(Cause::Rejected(remark)) if String::from_utf8_lossy(remark).contains(*message)))
+    };
+    if let Some(message) = rule.message.as_ref().filter(|message| !said(message)) {
+        return Some(format!("should be told {message:?}, but is not"));
+    }
+    let whole = &grade.groups[grade.groups.len() - 1..];
+    let scored = rule.scope.as_ref().map_or(Vec::from_iter(whole), |it| {
+        grade.groups.iter().filter(|group| matches(it, &group.name)).collect()
+    });
+    scored.into_iter().find_map(|group| match &rule.score {
+        _ if rule.short_of_the_best && group.out_of == Some(group.score) => {
+            Some(format!("gets the best score, {}", group.score))
+        }
+        Some(range) if !range.contains(&group.score) => Some(format!(
+            "should score {} to {}, but scores {}",
+            range.start(),
+            range.end(),
+            group.score
+        )),
+        _ => None,
+    })
+}

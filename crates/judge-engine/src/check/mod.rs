@@ -1,0 +1,44 @@
+//! Are a problem's tests sound, and are they strong enough for the solutions that come with it?
+
+mod expectation;
+pub(crate) mod solutions;
+mod tests;
+
+pub use solutions::Row;
+
+use anyhow::Result;
+use judge_model::{Problem, Suite};
+
+#[derive(Default)]
+pub struct Inspection {
+    pub tests: usize,
+    pub bytes: usize,
+    /// How many were compared with the naive solver, if there is one.
+    pub audited: Option<usize>,
+    /// Of the generated tests, as they are now.
+    pub hashes: Vec<String>,
+    pub time_limit: f64,
+    /// Empty if the tests are too faulty to judge by.
+    pub rows: Vec<Row>,
+    pub notes: Vec<String>,
+    pub faults: Vec<String>,
+}
+
+/// With `rehash`, a test that differs from its recorded hash is no fault.
+pub fn inspect(
+    problem: &Problem,
+    suite: &mut Suite,
+    rehash: bool,
+    jobs: usize,
+) -> Result<Inspection> {
+    let mut inspection = Inspection { time_limit: problem.limits.seconds, ..Inspection::default() };
+    inspection.faults.extend(suite.gap().into_iter().chain(suite.left_out.clone()));
+    let seen = tests::examine_all(problem, suite, rehash, jobs, &mut inspection)?;
+    // Solutions could prove nothing by answers that are in doubt. Stored answers are not made here.
+    if inspection.faults.is_empty() || (problem.generator.is_none() && !suite.tests.is_empty()) {
+        tests::check_reach(problem, suite, &seen, &mut inspection);
+        tests::check_probes(problem, suite, jobs, &mut inspection)?;
+        solutions::check(problem, suite, jobs, &mut inspection)?;
+    }
+    Ok(inspection)
+}

@@ -1,0 +1,166 @@
+//! Each test is valid, right and as recorded, and together they reach every limit.
+
+use super::Inspection;
+use anyhow::{Context, Result};
+use judge_base::events::Task;
+use judge_base::{files, text, workers};
+use judge_model::*;
+
+/// What came of making one test anew.
+struct Examined {
+    hash: Option<String>,
+    bytes: usize,
+    seen: Ranges,
+    audited: bool,
+    faults: Vec<String>,
+}
+
+/// Returns the ranges that each test spans. The tests take their new hashes.
+pub fn examine_all(
+    problem: &Problem,
+    suite: &mut Suite,
+    rehash: bool,
+    jobs: usize,
+    inspection: &mut Inspection,
+) -> Result<Vec<Ranges>> {
+    let task = Task::start(
+        &format!("{}: tests", problem.id.as_deref().unwrap_or_default()),
+        Some(suite.tests.len()),
+    );
+    let examined = workers::map(jobs, &suite.tests, |_, test| {
+        let examined = examine(problem, test).with_context(|| format!("on the test {}", test.name));
+        examined.inspect(|_| task.advance())
+    })?;
+    for (test, examined) in suite.tests.iter_mut().zip(&examined) {
+        let mut faults = examined.faults.clone();
+        if let Origin::Generated { hash, .. } = &mut test.origin {
+            match std::mem::replace(hash, examined.hash.clone()) {
+                recorded if rehash || recorded == examined.hash => {}
+                Some(_) => faults.push(
+                    "does not match its recorded hash; if the change is meant, use --record".into(),
+                ),
+                None => faults.push("has no recorded hash; use --record".into()),
+            }
+        }
+        let name = text::escape(test.name.as_bytes());
+        inspection.faults.extend(faults.iter().map(|fault| format!("the test {name} {fault}")));
+    }
+    inspection.tests = examined.len();
+    inspection.bytes = examined.iter().map(|test| test.bytes).sum();
+    inspection.hashes = examined.iter().filter_map(|test| test.hash.clone()).collect();
+    let has_answers = problem.naive.is_some() && !problem.referee.is_interactive();
+    inspection.audited = has_answers.then(|| examined.iter().filter(|test| test.audited).count());
+    if inspection.audited == Some(0) && inspection.faults.is_empty() {
+        inspection.faults.push("no test is small enough for the naive solver".to_string());
+    }
+    if problem.validator.is_none() {
+        inspection.notes.push("no input validator ran, so the inputs go unchecked".to_string());
+    }
+    Ok(examined.into_iter().map(|test| test.seen).collect())
+}
+
+fn examine(problem: &Problem, test: &Test) -> Result<Examined> {
+    let (case, mut faults) = (test.make(problem)?, Vec::new());
+    let (mut seen, mut audited) = (Ranges::new(), false);
+    match validate(problem, test, &case)? {
+        Err(cause) => faults.push(format!("is invalid: {cause}")),
+        Ok(ranges) => {
+            seen = ranges;
+            let audit = audit(problem, &case)?;
+            audited = audit.is_some();
+            let difference = audit.and_then(Result::err);
+            faults.extend(
+                difference.map(|it| format!("has an answer that the naive solver denies: {it}")),
+            );
+        }
+    }
+    let mut hash = None;
+    if let Origin::Generated { limits, .. } = &test.origin {
+        faults.extend((!fits(&seen, limits)).then(|| "does not fit its subtask".to_string()));
+        hash = Some(case.hash());
+    }
+    Ok(Examined { hash, bytes: case.input.len() + case.answer().len(), seen, audited, faults })
+}
+
+/// A test that groups share has to be valid in each.
+fn validate(problem: &Problem, test: &Test, case: &Case) -> Result<Validity> {
+    let Some(validator) = &problem.validator else { return Ok(Ok(Ranges::new())) };
+    for (name, arguments) in &test.aliases {
+        if let Err(cause) = validator.validate(&case.input, arguments)? {
+            return Ok(Err(format!("as {}, {cause}", text::escape(name.as_bytes()))));
+        }
+    }
+    validator.validate(&case.input, &case.arguments)
+}
+
+/// Where the answer departs from the naive solver. `None` if that is too slow to say.
+fn audit(problem: &Problem, case: &Case) -> Result<Option<Result<(), String>>> {
+    let Some(naive) = problem.naive.as_ref().filter(|_| !problem.referee.is_interactive()) else {
+        return Ok(None);
+    };
+    if let Some(checked) = naive.spot_check(&case.input, case.answer())? {
+        return Ok(Some(checked));
+    }
+    let Some(right) = naive.solve_if_small(&case.input)? else { return Ok(None) };
+    let ruling =
+        problem.referee.rule(&Case { answer: Some(right), ..case.clone() }, case.answer())?;
+    Ok(Some(ruling.fault.map_or(Ok(()), |cause| Err(cause.to_string()))))
+}
+
+/// Both ends of each of the problem's limits, and the top of each subtask's, are in some test.
+pub fn check_reach(problem: &Problem, suite: &Suite, seen: &[Ranges], inspection: &mut Inspection) {
+    for (name, limit) in &problem.parameters.limits {
+        let shown = text::escape(name.as_bytes());
+        let reaches =
+            |test: usize, value: &i64| seen[test].get(name).is_some_and(|it| it.contains(value));
+        if seen.iter().all(|test| !test.contains_key(name)) {
+            inspection
+                .notes
+                .push(format!("the validator does not report {shown}, so its limits go unchecked"));
+            continue;
+        }
+        for end in [limit.start(), limit.end()] {
+            if !(0..seen.len()).any(|test| reaches(test, end)) {
+                inspection.faults.push(format!("no test reaches {shown} = {end}"));
+            }
+        }
+        for subtask in suite.subtasks() {
+            let Some(own) = subtask.limits.as_ref().map(|limits| &limits[name]) else { continue };
+            if own != limit && !subtask.tests().any(|(test, _)| reaches(test, own.end())) {
+                inspection.faults.push(format!(
+                    "no test of {} reaches {shown} = {}",
+                    subtask.name,
+                    own.end()
+                ));
+            }
+        }
+    }
+}
+
+/// The validator and the referee take what they should, and nothing else.
+pub fn check_probes(
+    problem: &Problem,
+    suite: &Suite,
+    jobs: usize,
+    inspection: &mut Inspection,
+) -> Result<()> {
+    let faults = workers::map(jobs, &suite.probes, |_, Probe { test, output, valid }| {
+        let mut case = test.make(problem)?;
+        let accepted = match (output, &problem.validator, &test.origin) {
+            (Some(output), ..) => {
+                problem.referee.rule(&case, &files::read_raw(Some(output))?)?.fault.is_none()
+            }
+            (None, Some(validator), Origin::Files { input, .. }) => {
+                // Its line ends may be what is wrong with it.
+                case.input = files::read_raw(Some(input))?;
+                validator.validate(&case.input, &case.arguments)?.is_ok()
+            }
+            _ => *valid,
+        };
+        let (name, wrongly) =
+            (text::escape(test.name.as_bytes()), if accepted { "accepted" } else { "rejected" });
+        Ok((accepted != *valid).then(|| format!("{name} is {wrongly}, and should not be")))
+    })?;
+    inspection.faults.extend(faults.into_iter().flatten());
+    Ok(())
+}

@@ -1,0 +1,157 @@
+//! Runs a contestant on a suite.
+
+use crate::Finding;
+use crate::score::{GroupResult, Mark, Tally};
+use anyhow::{Context, Result};
+use judge_base::events::Task;
+use judge_base::{lock, workers};
+use judge_model::*;
+use std::sync::{Mutex, RwLock};
+
+/// Ordinary work shares this. A close call is run again with the machine to itself.
+pub(crate) static MACHINE: RwLock<()> = RwLock::new(());
+const STDERR_KEPT: usize = 2048;
+
+#[derive(Default)]
+pub struct Grade {
+    pub verdict: Verdict,
+    pub score: f64,
+    pub tests: Vec<TestResult>,
+    pub skipped: Vec<String>,
+    pub groups: Vec<GroupResult>,
+    /// The first test to fail, by name and in full.
+    pub first_failure: Option<(String, Finding)>,
+    pub compile_error: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct TestResult {
+    /// Its place in the suite.
+    pub index: usize,
+    pub name: String,
+    /// Without the output.
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy)]
+pub struct Grader<'a> {
+    pub problem: &'a Problem,
+    pub suite: &'a Suite,
+    pub jobs: usize,
+    /// Whether to run the tests that can no longer change the result.
+    pub run_all: bool,
+    /// Whether other solutions are graded meanwhile.
+    pub shares_the_machine: bool,
+}
+
+struct Progress {
+    marks: Vec<Option<Mark>>,
+    needed: Vec<bool>,
+    first_failure: Option<(usize, Finding)>,
+}
+
+impl Grade {
+    pub fn of_compile_error(complaint: String) -> Grade {
+        Grade { verdict: Verdict::Ce, compile_error: Some(complaint), ..Grade::default() }
+    }
+
+    pub fn passed_all(&self) -> bool {
+        self.verdict == Verdict::Ac && self.first_failure.is_none()
+    }
+}
+
+impl Grader<'_> {
+    pub fn grade(&self, contestant: &dyn Contestant, task: &Task) -> Result<Grade> {
+        let Suite { tests, root, .. } = self.suite;
+        // A test that is in no group changes nothing, but is still run.
+        let mut grouped = vec![false; tests.len()];
+        root.tests().for_each(|(index, _)| grouped[index] = true);
+        let may_skip = root
+            .groups()
+            .iter()
+            .any(|it| it.policy.stops_on_failure || !it.policy.requires.is_empty());
+        let needed = vec![true; tests.len()];
+        let progress =
+            Mutex::new(Progress { marks: vec![None; tests.len()], needed, first_failure: None });
+        let is_moot =
+            |index: usize| !self.run_all && grouped[index] && !lock(&progress).needed[index];
+
+        let outcomes = workers::map(self.jobs, tests, |index, test| {
+            let found = self.run(contestant, test, &|| is_moot(index))?;
+            task.advance();
+            let Some(finding) = found else { return Ok(None) };
+            let Outcome { cause, points, stderr, seconds, memory_mib, .. } = &finding.outcome;
+            let stderr = stderr[stderr.len().saturating_sub(STDERR_KEPT)..].to_vec();
+            let brief = Outcome {
+                cause: cause.clone(),
+                points: *points,
+                stderr,
+                seconds: *seconds,
+                memory_mib: *memory_mib,
+                ..Outcome::default()
+            };
+            let mut progress = lock(&progress);
+            progress.marks[index] = Some((brief.verdict(), brief.points));
+            if brief.cause.is_some() && may_skip {
+                progress.needed = Tally::of(root, &progress.marks).needed;
+            }
+            if brief.cause.is_some()
+                && progress.first_failure.as_ref().is_none_or(|first| index < first.0)
+            {
+                progress.first_failure = Some((index, finding));
+            }
+            Ok(Some(brief))
+        })?;
+
+        // A test that started before an earlier one failed is dropped too, so jobs change nothing.
+        let mut grade = Grade::default();
+        for (index, (test, outcome)) in tests.iter().zip(outcomes).enumerate() {
+            match outcome.filter(|_| !is_moot(index)) {
+                Some(outcome) => {
+                    grade.tests.push(TestResult { index, name: test.name.clone(), outcome })
+                }
+                None => grade.skipped.push(test.name.clone()),
+            }
+        }
+        let Progress { marks, first_failure, .. } =
+            progress.into_inner().expect("no holder panics");
+        grade.groups = Tally::of(root, &marks).groups;
+        let whole = grade.groups.last().context("a suite has a root")?;
+        (grade.verdict, grade.score) = (whole.verdict, whole.score);
+        if let Some((index, finding)) = first_failure {
+            if root.policy.verdict == VerdictRule::FirstTest {
+                grade.verdict = finding.outcome.verdict();
+            }
+            grade.first_failure = Some((tests[index].name.clone(), finding));
+        }
+        Ok(grade)
+    }
+
+    /// `None` if the test no longer matters.
+    pub fn run(
+        &self,
+        contestant: &dyn Contestant,
+        test: &Test,
+        is_moot: &dyn Fn() -> bool,
+    ) -> Result<Option<Finding>> {
+        let shared = MACHINE.read();
+        if is_moot() {
+            return Ok(None);
+        }
+        let case = test.load(self.problem)?;
+        let attempt = || {
+            let outcome = self.problem.referee.attempt(contestant, &case, Conditions::default());
+            outcome.with_context(|| format!("on the test {}", test.name))
+        };
+        let mut outcome = attempt()?;
+        drop(shared);
+        if outcome.close_call && (self.jobs > 1 || self.shares_the_machine) {
+            let _alone = MACHINE.write();
+            if is_moot() {
+                return Ok(None);
+            }
+            outcome = attempt()?;
+        }
+        Ok(Some(Finding { case, outcome }))
+    }
+}

@@ -1,0 +1,46 @@
+//! Grades, stress-tests and checks. It returns values and emits events, and cannot tell how a
+//! problem was stored or what plays its roles. Internal: nothing here is a stable interface.
+#![forbid(unsafe_code)]
+#![allow(missing_docs)]
+
+pub mod check;
+mod grade;
+mod score;
+pub mod stress;
+pub mod timing;
+
+pub use grade::{Grade, Grader, TestResult};
+pub use score::GroupResult;
+
+use anyhow::Result;
+use judge_base::events::Task;
+use judge_model::{Case, Cause, Conditions, Contestant, Diagnosis, Ending, Outcome, Problem};
+
+/// A case, and how a solution failed it.
+#[derive(Clone)]
+pub struct Finding {
+    pub case: Case,
+    pub outcome: Outcome,
+}
+
+impl Finding {
+    /// Runs a crash again in a debug build, for its cause and place. The verdict stays.
+    pub fn explain(
+        &self,
+        problem: &Problem,
+        contestant: &dyn Contestant,
+    ) -> Result<Option<Diagnosis>> {
+        if !matches!(
+            self.outcome.cause,
+            Some(Cause::Ended(Ending::Signalled(_) | Ending::Exited(_)))
+        ) {
+            return Ok(None);
+        }
+        let _task = Task::start("running the crash again in a debug build", Some(1));
+        let Some(debug) = contestant.debug_build()? else { return Ok(None) };
+        Ok(match problem.referee.attempt(&*debug, &self.case, Conditions::default()) {
+            Ok(Outcome { cause: Some(Cause::Crashed(diagnosis)), .. }) => Some(diagnosis),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! From the verdicts of tests to those of groups, and to a score.
+
+use judge_model::{Group, Member, Points, ScoreRule, Verdict, VerdictRule};
+
+const WORST_FIRST: [Verdict; 5] =
+    [Verdict::Re, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
+
+/// A test's verdict, with any points of the checker's.
+pub type Mark = (Verdict, Option<Points>);
+
+#[derive(Clone)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub out_of: Option<f64>,
+    pub is_subtask: bool,
+}
+
+/// What the marks come to. A test without one is taken to pass.
+pub struct Tally {
+    /// Children before their parents, so the root is last.
+    pub groups: Vec<GroupResult>,
+    /// Whether each test bears on the result.
+    pub needed: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+struct Part {
+    verdict: Verdict,
+    score: f64,
+    /// The earliest in the suite.
+    first_failure: Option<(usize, Verdict)>,
+    has_points: bool,
+}
+
+impl Tally {
+    pub fn of(root: &Group, marks: &[Option<Mark>]) -> Tally {
+        let mut tally = Tally { groups: Vec::new(), needed: vec![false; marks.len()] };
+        tally.group(root, marks);
+        tally
+    }
+
+    fn group(&mut self, group: &Group, marks: &[Option<Mark>]) -> Part {
+        let failed = |name: &String| {
+            self.groups.iter().find(|it| it.name == *name && it.verdict != Verdict::Ac)
+        };
+        let (verdict, score, parts) = match group.policy.requires.iter().find_map(failed) {
+            Some(required) => (required.verdict, 0.0, Vec::new()),
+            None => {
+                let parts = self.members(group, marks);
+                let counted = if group.policy.ignores_samples {
+                    &parts[parts.len().saturating_sub(1)..]
+                } else {
+                    &parts
+                };
+                let verdict = verdict(group, counted);
+                (verdict, score(group, counted, verdict), parts)
+            }
+        };
+        let (name, out_of, is_subtask) = (group.name.clone(), group.out_of, group.is_subtask);
+        self.groups.push(GroupResult { name, verdict, score, out_of, is_subtask });
+        Part {
+            verdict,
+            score,
+            first_failure: first_failure(&parts),
+            has_points: parts.iter().any(|it| it.has_points),
+        }
+    }
+
+    fn members(&mut self, group: &Group, marks: &[Option<Mark>]) -> Vec<Part> {
+        let (policy, mut parts) = (&group.policy, Vec::new());
+        for member in &group.members {
+            let part = match member {
+                Member::Group(group) => self.group(group, marks),
+                &Member::Test { index, .. } => {
+                    self.needed[index] = true;
+                    let (verdict, points) = marks[index].unwrap_or_default();
+                    let score = match points {
+                        Some(Points::Share(share)) => share * policy.accept_score,
+                        Some(Points::Absolute(points)) => points,
+                        None if verdict == Verdict::Ac => policy.accept_score,
+                        None => policy.reject_score,
+                    };
+                    let first_failure = (verdict != Verdict::Ac).then_some((index, verdict));
+                    Part {
+                        verdict,
+                        score,
+                        first_failure,
+                        has_points: points.is_some() && score > 0.0,
+                    }
+                }
+            };
+            parts.push(part);
+            let earns_something = part.has_points && matches!(member, Member::Test { .. });
+            if policy.stops_on_failure && part.verdict != Verdict::Ac && !earns_something {
+                break;
+            }
+        }
+        parts
+    }
+}
+
+fn first_failure(parts: &[Part]) -> Option<(usize, Verdict)> {
+    parts.iter().filter_map(|part| part.first_failure).min_by_key(|&(index, _)| index)
+}
+
+fn verdict(group: &Group, parts: &[Part]) -> Verdict {
+    let has = |verdict: &Verdict| parts.iter().any(|part| part.verdict == *verdict);
+    let failure = match group.policy.verdict {
+        _ if group.policy.passes_if_any_does && has(&Verdict::Ac) => None,
+        VerdictRule::FirstTest => first_failure(parts).map(|(_, verdict)| verdict),
+        VerdictRule::FirstMember => {
+            parts.iter().map(|part| part.verdict).find(|&it| it != Verdict::Ac)
+        }
+        VerdictRule::WorstMember => WORST_FIRST.into_iter().find(has),
+        VerdictRule::AlwaysAccept => None,
+    };
+    failure.unwrap_or(Verdict::Ac)
+}
+
+fn score(group: &Group, parts: &[Part], verdict: Verdict) -> f64 {
+    let scores = || parts.iter().map(|part| part.score);
+    let average = scores().sum::<f64>() / parts.len().max(1) as f64;
+    let score = match group.policy.score {
+        ScoreRule::Sum => scores().sum(),
+        ScoreRule::Percentage
+            if parts.iter().all(|it| !it.has_points || it.verdict == Verdict::Ac) =>
+        {
+            average.floor()
+        }
+        ScoreRule::Average | ScoreRule::Percentage => average,
+        ScoreRule::Min => scores().reduce(f64::min).unwrap_or(0.0),
+        ScoreRule::Max => scores().reduce(f64::max).unwrap_or(0.0),
+        ScoreRule::AllOrNothing => group.out_of.filter(|_| verdict == Verdict::Ac).unwrap_or(0.0),
+    };
+    // Thirds are to add up to a whole, and no zero is to have a sign.
+    (score * 1e6).round() / 1e6 + 0.0
+}

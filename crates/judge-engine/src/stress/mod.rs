@@ -1,0 +1,43 @@
+//! Searches for an input on which a contestant fails, and makes it small.
+
+mod referee;
+mod schedule;
+mod search;
+mod shrink;
+mod supply;
+
+pub use schedule::Schedule;
+pub use search::{Budget, Census};
+pub use shrink::{Reduction, Shrinking};
+
+use crate::Finding;
+use judge_model::{Contestant, Drawn, Problem, Recipe};
+
+pub struct Hunt<'a> {
+    pub problem: &'a Problem,
+    pub contestant: &'a dyn Contestant,
+    /// Whether the problem's solver may stand in for the naive one. Not when it is the contestant.
+    pub trusts_solver: bool,
+    pub schedule: Schedule,
+    pub seed: u64,
+    pub jobs: usize,
+}
+
+/// A finding, and where it came from.
+pub struct Catch {
+    pub finding: Finding,
+    pub provenance: Provenance,
+}
+
+pub enum Provenance {
+    Given,
+    Test(String),
+    Generated {
+        /// From 0. Large cases are numbered apart.
+        number: u64,
+        is_large: bool,
+        recipe: Recipe,
+        /// If the judge supplied them. The recipe alone then gives another input.
+        drawn: Option<Drawn>,
+    },
+}

@@ -1,0 +1,248 @@
+//! Looks for a first failure: among generated inputs, in a given one, or among the tests.
+
+use super::referee::Authority;
+use super::supply::Supply;
+use super::{Catch, Hunt, Provenance};
+use crate::{Finding, Grader};
+use anyhow::{Context, Result, anyhow};
+use judge_base::events::Task;
+use judge_base::{files, lock, text, workers};
+use judge_model::{Origin, Recipe, Settings, Suite, Test, Verdict};
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+/// Variety is judged on this many inputs.
+const INPUTS_COMPARED: u64 = 200;
+/// By this case the small ones have had their chance, and the large ones get theirs.
+const CASES_BEFORE_LARGE: u64 = 300;
+const LARGE_CASES: u64 = 48;
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+}
+
+/// What has passed so far.
+#[derive(Default)]
+pub struct Census {
+    pub passed: u64,
+    pub large_passed: u64,
+    /// The highest setting of each parameter.
+    pub reached: Settings,
+    any_input: bool,
+    any_output: bool,
+    compared: u64,
+    different: HashSet<String>,
+}
+
+impl Census {
+    pub fn warning(&self) -> Option<String> {
+        match (self.different.len() as u64, self.compared) {
+            (1, 2..) => Some("the generator printed the same input for every seed; it should seed itself from its first argument".to_string()),
+            (different, compared) if different > 1 && different * 20 <= compared => {
+                Some(format!("the generator printed only {different} different inputs for {compared} seeds"))
+            }
+            _ => None,
+        }
+    }
+
+    /// Why the passes show nothing, if they do not.
+    pub fn emptiness(&self) -> Option<&'static str> {
+        match (self.passed, self.any_input, self.any_output) {
+            (0, ..) | (_, true, true) => None,
+            (_, false, _) => Some("every input was empty; a generator has to print to stdout"),
+            (_, _, false) => Some(
+                "nothing was printed on any case; if the programs write a file, name it with --output-file",
+            ),
+        }
+    }
+
+    fn count(&mut self, Finding { case, outcome }: &Finding) {
+        let printed = |text: &[u8]| !text.trim_ascii().is_empty();
+        self.any_input |= printed(&case.input) || outcome.transcript.is_some();
+        self.any_output |= printed(outcome.transcript.as_ref().unwrap_or(&outcome.output));
+    }
+}
+
+struct Search<'a> {
+    hunt: &'a Hunt<'a>,
+    supply: Supply<'a>,
+    census: Mutex<&'a mut Census>,
+    task: Task,
+}
+
+impl Hunt<'_> {
+    /// The first generated case that fails.
+    pub fn search(&self, budget: Budget, census: &mut Census) -> Result<Option<Catch>> {
+        let task = Task::start("no failure yet", None);
+        let search =
+            Search { hunt: self, supply: self.supply()?, census: Mutex::new(census), task };
+        let start = Instant::now();
+        let until = |share: f64| budget.time.map(|time| start + time.mul_f64(share));
+        let cases = budget.cases.unwrap_or(u64::MAX);
+        let mut first = 0;
+        if self.has_trusted_solver() && (budget.time.is_some() || cases > CASES_BEFORE_LARGE) {
+            if let Some(catch) =
+                search.among(0..cases.min(CASES_BEFORE_LARGE), false, until(0.4))?
+            {
+                return Ok(Some(catch));
+            }
+            first = lock(&search.census).passed;
+            if let Some(catch) = (first < cases)
+                .then(|| search.among(0..LARGE_CASES, true, until(0.9)))
+                .transpose()?
+                .flatten()
+            {
+                return Ok(Some(catch));
+            }
+        }
+        search.among(first..cases, false, until(1.0))
+    }
+
+    /// Tries a valid input of any size.
+    pub fn try_given(&self, input: &[u8], census: &mut Census) -> Result<Option<Catch>> {
+        let finding =
+            self.attempt(input, &self.problem.loosest_arguments, Authority::BySize, [None; 2])?;
+        if finding.outcome.cause.is_some() {
+            return Ok(Some(Catch { finding, provenance: Provenance::Given }));
+        }
+        census.passed += 1;
+        census.count(&finding);
+        Ok(None)
+    }
+
+    /// The smallest test that fails.
+    pub fn try_tests(&self, suite: &Suite, census: &mut Census) -> Result<Option<Catch>> {
+        let mut tests = Vec::from_iter(&suite.tests);
+        tests.sort_by_cached_key(|test| match &test.origin {
+            Origin::Files { input, .. } => input.metadata().map_or(0, |file| file.len()),
+            Origin::Generated { .. } => u64::MAX,
+        });
+        let grader = Grader {
+            problem: self.problem,
+            suite,
+            jobs: self.jobs,
+            run_all: true,
+            shares_the_machine: false,
+        };
+        let (task, census) = (Task::start("tests", Some(tests.len())), Mutex::new(census));
+        let attempt = |test: &Test| -> Result<Option<Catch>> {
+            let Some(finding) = grader.run(self.contestant, test, &|| false)? else {
+                return Ok(None);
+            };
+            task.advance();
+            if finding.outcome.cause.is_some() {
+                return Ok(Some(Catch {
+                    finding,
+                    provenance: Provenance::Test(test.name.clone()),
+                }));
+            }
+            let mut census = lock(&census);
+            (census.passed, census.any_input, census.any_output) = (census.passed + 1, true, true);
+            Ok(None)
+        };
+        let found = workers::find_first(
+            self.jobs,
+            |it| it < tests.len() as u64,
+            |it| attempt(tests[it as usize]).transpose(),
+        );
+        found.map(|(_, catch)| catch).transpose()
+    }
+}
+
+impl Search<'_> {
+    fn among(
+        &self,
+        numbers: Range<u64>,
+        is_large: bool,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Catch>> {
+        let more = |step| {
+            numbers.start + step < numbers.end
+                && deadline
+                    .is_none_or(|deadline| numbers.start + step == 0 || Instant::now() < deadline)
+                && !workers::interrupted()
+        };
+        let attempt = |step| {
+            self.try_case(numbers.start + step, is_large)
+                .transpose()
+                .filter(|it| it.is_ok() || !workers::interrupted())
+        };
+        workers::find_first(self.hunt.jobs, more, attempt).map(|(_, catch)| catch).transpose()
+    }
+
+    fn try_case(&self, number: u64, is_large: bool) -> Result<Option<Catch>> {
+        let Hunt { problem, schedule, seed, .. } = self.hunt;
+        let generator = problem.generator()?;
+        let named = |recipe: &Recipe| {
+            format!("with the generator's arguments `{}`", generator.arguments(recipe).join(" "))
+        };
+        let (recipe, (input, drawn)) = if is_large {
+            let mut recipes = schedule.large_recipes(*seed, number).into_iter();
+            let Some(made) =
+                recipes.find_map(|recipe| self.valid_input(&recipe).ok().map(|it| (recipe, it)))
+            else {
+                return Ok(None);
+            };
+            made
+        } else {
+            let recipe = schedule.recipe(*seed, number);
+            let made = self.valid_input(&recipe).with_context(|| named(&recipe))?;
+            (recipe, made)
+        };
+        // A compiled-in solver is held to the naive one by its own tests, and is far quicker.
+        let is_vouched_for = problem.solver.as_ref().is_some_and(|solver| solver.path().is_none())
+            && input.len() > 1024;
+        let authority =
+            if is_large || is_vouched_for { Authority::Solver } else { Authority::Naive };
+        let attempt = || {
+            self.hunt
+                .attempt(&input, &problem.loosest_arguments, authority, [None; 2])
+                .with_context(|| named(&recipe))
+        };
+        let mut finding = attempt()?;
+        if finding.outcome.close_call && finding.outcome.verdict() == Verdict::Tle {
+            finding = attempt()?;
+        }
+        if finding.outcome.cause.is_some() {
+            return Ok(Some(Catch {
+                finding,
+                provenance: Provenance::Generated { number, is_large, recipe, drawn },
+            }));
+        }
+        self.task.advance();
+        let mut census = lock(&self.census);
+        *(if is_large { &mut census.large_passed } else { &mut census.passed }) += 1;
+        census.count(&finding);
+        if generator.path().is_some() && census.compared < INPUTS_COMPARED {
+            census.compared += 1;
+            census.different.insert(files::hash([&input]));
+        }
+        for (name, value) in recipe.settings {
+            let reached = census.reached.entry(name).or_insert(value);
+            *reached = value.max(*reached);
+        }
+        Ok(None)
+    }
+
+    fn valid_input(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<judge_model::Drawn>)> {
+        let (problem, made) = (self.hunt.problem, self.supply.generate(recipe)?);
+        // The tests hold the built-in generators to the built-in validators.
+        let is_doubted = |path: Option<_>| {
+            path.or(problem.generator.as_ref().and_then(|it| it.path())).is_some()
+        };
+        if problem.validator.as_ref().is_some_and(|validator| is_doubted(validator.path())) {
+            let rejects = |cause| {
+                anyhow!(
+                    "the validator rejects the generator's input: {cause}{}",
+                    text::head(&made.0, 8)
+                )
+            };
+            self.hunt.validate(&made.0, &problem.loosest_arguments)?.map_err(rejects)?;
+        }
+        Ok(made)
+    }
+}

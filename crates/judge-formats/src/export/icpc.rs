@@ -1,0 +1,259 @@
+//! An ICPC package, in the legacy format, which every judge that takes packages reads.
+
+use super::{Export, quoted, wrappers};
+use anyhow::{Context, Result};
+use judge_base::events::Task;
+use judge_base::{MIB, files, workers};
+use judge_model::*;
+use judge_run::languages;
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+/// A derived limit would swing with the noise in a very short run.
+const HIGHEST_MULTIPLIER: f64 = 40.0;
+
+/// As the format lets files be named.
+fn plain(name: &str) -> String {
+    let name = name.replace(|it: char| !it.is_ascii_alphanumeric() && !"_-".contains(it), "_");
+    Some(name.trim_matches(['_', '-'])).filter(|it| !it.is_empty()).unwrap_or("x").to_string()
+}
+
+impl Export<'_> {
+    fn is_scored(&self) -> bool {
+        self.suite.subtasks().len() > 1
+            || self.suite.root.out_of != Some(100.0)
+            || !matches!(self.problem.referee, Referee::Tokens(_))
+    }
+
+    pub(super) fn as_package(&self, folder: &Path) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
+        self.write_programs(folder)?;
+        self.write_submissions(folder, &mut notes)?;
+        let longest_answer = self.write_data(&folder.join("data"))?;
+        files::create(&folder.join("problem.yaml"), self.settings(longest_answer)?.as_bytes())?;
+        files::create(
+            &folder.join(".timelimit"),
+            format!("{}\n", self.problem.limits.seconds).as_bytes(),
+        )?;
+        let name = self.problem.title.replace(|it| "\\{}$&#^_%~\n".contains(it), " ");
+        let statement = self.statement()?.replace("\\end{verbatim}", "");
+        let statement = format!(
+            "\\problemname{{{name}}}\n\n\\begin{{verbatim}}\n{statement}\n\\end{{verbatim}}\n"
+        );
+        files::create(&folder.join("problem_statement/problem.en.tex"), statement.as_bytes())?;
+        if matches!(self.problem.referee, Referee::Tokens(Tokens { numbers: Some(_), .. })) {
+            notes.push("in a package the tolerance applies to integers too".to_string());
+        }
+        Ok(notes)
+    }
+
+    fn settings(&self, longest_answer: usize) -> Result<String> {
+        let Problem { id, title, limits, referee, .. } = self.problem;
+        let digits = ["first", "second"]
+            .map(|half| files::hash([half, id.as_deref().unwrap_or_default(), title]))
+            .concat();
+        let uuid = format!(
+            "{}-{}-4{}-8{}-{}",
+            &digits[..8],
+            &digits[8..12],
+            &digits[13..16],
+            &digits[17..20],
+            &digits[20..]
+        );
+        let mut text = format!("name: {}\nuuid: {uuid}\n", quoted(title));
+        if self.is_scored() {
+            text += "type: scoring\ngrading:\n  show_test_data_groups: true\n";
+        }
+        text += &match referee {
+            Referee::Checker(_) => "validation: custom score\n".to_string(),
+            Referee::Interactor(_) => "validation: custom interactive score\n".to_string(),
+            Referee::Tokens(Tokens { numbers, ignore_case, .. }) => {
+                let tolerance = if let Some(Numbers::Tolerance(error)) = numbers {
+                    format!(" float_tolerance {error:e}")
+                } else {
+                    String::new()
+                };
+                let flags =
+                    format!("{}{tolerance}", if *ignore_case { "" } else { "case_sensitive" });
+                format!("validator_flags: {}\n", quoted(flags.trim()))
+            }
+        };
+        // problemtools reads no stated limit, so this makes its derived one come out near ours.
+        let multiplier = (0.85 * limits.seconds / self.assistant.slowest_accepted_seconds()?)
+            .clamp(1.0, HIGHEST_MULTIPLIER);
+        let output = (2 * longest_answer as u64).div_ceil(MIB).max(8);
+        writeln!(
+            text,
+            "limits:\n  time_multiplier: {multiplier:.1}\n  memory: {}\n  output: {output}\n  code: 1024",
+            limits.memory_mib
+        )?;
+        Ok(text)
+    }
+
+    /// Returns the length of the longest answer.
+    fn write_data(&self, data: &Path) -> Result<usize> {
+        let Suite { tests, root, .. } = self.suite;
+        let flags = |limits: &Ranges| {
+            Vec::from_iter(
+                limits.iter().map(|(name, it)| format!("{name}={}:{}", it.start(), it.end())),
+            )
+            .join(" ")
+        };
+        let settings = |folder: &str, limits: &Ranges, scoring: String| {
+            let text = format!(
+                "{}input_validator_flags: {}\n",
+                if self.is_scored() { &scoring } else { "" },
+                quoted(&flags(limits))
+            );
+            files::create(&data.join(folder).join("testdata.yaml"), text.as_bytes())
+        };
+        let (all, total) = (&self.problem.parameters.limits, root.out_of.unwrap_or(100.0));
+        settings(
+            "",
+            all,
+            format!("on_reject: continue\nrange: 0 {total}\ngrader_flags: ignore_sample\n"),
+        )?;
+        settings("secret", all, "grader_flags: first_error accept_if_any_accepted\n".to_string())?;
+
+        // Where each test goes. The first place has the files, and the others link to them.
+        let (mut places, width) = (
+            vec![Vec::new(); tests.len()],
+            tests.len().max(self.suite.subtasks().len()).ilog10() as usize + 1,
+        );
+        let name = |index: usize| format!("{:0width$}-{}", index + 1, plain(&tests[index].name));
+        for (number, subtask) in self.suite.subtasks().into_iter().enumerate() {
+            let (folder, score) = (
+                format!("secret/{:0width$}-{}", number + 1, plain(&subtask.name)),
+                subtask.out_of.unwrap_or(0.0),
+            );
+            let scoring = format!(
+                "on_reject: break\naccept_score: {score}\nrange: 0 {score}\ngrader_flags: min\n"
+            );
+            settings(
+                &folder,
+                subtask.limits.as_ref().unwrap_or(all),
+                scoring + &self.worth(score),
+            )?;
+            subtask
+                .tests()
+                .for_each(|(index, _)| places[index].push(format!("{folder}/{}", name(index))));
+        }
+        let is_sample = |test: &Test| {
+            matches!(test.origin, Origin::Files { .. }) && test.name.starts_with("sample")
+        };
+        let samples = Vec::from_iter(
+            (0..tests.len())
+                .filter(|&it| is_sample(&tests[it]) && !self.problem.referee.is_interactive()),
+        );
+        if !samples.is_empty() {
+            settings(
+                "sample",
+                all,
+                format!(
+                    "accept_score: 0\nrange: 0 0\ngrader_flags: first_error\n{}",
+                    self.worth(0.0)
+                ),
+            )?;
+        }
+        samples
+            .into_iter()
+            .for_each(|index| places[index].insert(0, format!("sample/{}", name(index))));
+
+        let task = Task::start("tests", Some(tests.len()));
+        let lengths = workers::map(self.jobs, &places, |index, places| {
+            let case = tests[index].load(self.problem)?;
+            for (extension, bytes) in [("in", &case.input[..]), ("ans", case.answer())] {
+                let Some((first, others)) = places.split_first() else { break };
+                files::create(
+                    &data.join(format!("{first}.{extension}")),
+                    &with_final_newline(bytes.to_vec()),
+                )?;
+                for other in others {
+                    std::os::unix::fs::symlink(
+                        format!("../../{first}.{extension}"),
+                        data.join(format!("{other}.{extension}")),
+                    )?;
+                }
+            }
+            task.advance();
+            Ok(case.answer().len())
+        })?;
+        Ok(lengths.into_iter().max().unwrap_or(0))
+    }
+
+    /// The wrapper of a checker turns a share into a score.
+    fn worth(&self, score: f64) -> String {
+        match self.problem.referee {
+            Referee::Tokens(_) => String::new(),
+            _ => format!("output_validator_flags: \"{score}\"\n"),
+        }
+    }
+
+    fn write_programs(&self, folder: &Path) -> Result<()> {
+        let flat = |path: Option<PathBuf>| {
+            self.assistant.flatten(&path.context("it is not a program")?, false)
+        };
+        let validator = self.problem.validator()?.path();
+        let validator = if validator.is_some() {
+            flat(validator)?
+        } else {
+            self.assistant.built_in_validator()?
+        };
+        wrappers::write(
+            &folder.join("input_validators/validator"),
+            wrappers::VALIDATOR,
+            &[("validator", validator)],
+        )?;
+        let programs = match &self.problem.referee {
+            Referee::Tokens(_) => return Ok(()),
+            Referee::Checker(checker) => vec![("checker", flat(checker.path())?)],
+            Referee::Interactor(interactor) => {
+                let checker =
+                    interactor.checker().map(|checker| flat(checker.path())).transpose()?;
+                [("interactor", flat(interactor.path())?)]
+                    .into_iter()
+                    .chain(checker.map(|it| ("checker", it)))
+                    .collect()
+            }
+        };
+        wrappers::write(&folder.join("output_validators/validator"), wrappers::REFEREE, &programs)
+    }
+
+    fn write_submissions(&self, folder: &Path, notes: &mut Vec<String>) -> Result<()> {
+        let mut taken = BTreeSet::new();
+        for Submission { name, path, flags, expectation, .. } in &self.problem.submissions {
+            let Expectation::Exactly(verdict, score) = *expectation else { continue };
+            let file = if path.as_os_str().is_empty() {
+                self.assistant.built_in_solver()?
+            } else {
+                self.assistant.flatten(path, false)?
+            };
+            let kind = match verdict {
+                Verdict::Ac => Some("accepted"),
+                _ if score > 0.0 => Some("partially_accepted"),
+                Verdict::Wa => Some("wrong_answer"),
+                Verdict::Tle => Some("time_limit_exceeded"),
+                Verdict::Re | Verdict::Mle => Some("run_time_error"),
+                Verdict::Ole | Verdict::Ce => None,
+            };
+            let (Some(kind), Some(language), Some(text)) =
+                (kind, languages::of(&file.name), file.without_flags(flags))
+            else {
+                notes.push(format!(
+                    "{name} is left out: a package has no place for its verdict, language or flags"
+                ));
+                continue;
+            };
+            let stem = plain(&file.name.file_stem().unwrap_or_default().to_string_lossy());
+            let mut stems =
+                [stem.clone()].into_iter().chain((2..u32::MAX).map(|it| format!("{stem}_{it}")));
+            let stem = stems.find(|stem| taken.insert(stem.clone())).unwrap_or_default();
+            files::create(
+                &folder.join(format!("submissions/{kind}/{stem}.{}", language.extensions[0])),
+                &text,
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,250 @@
+//! The zips that Luogu and Hydro take.
+
+use super::selection::Listing;
+use super::{Export, Target, quoted};
+use anyhow::{Context, Result, ensure};
+use judge_base::events::Task;
+use judge_base::{MIB, text, workers};
+use judge_model::{Numbers, Referee, Role, Tokens};
+use judge_run::languages;
+use std::collections::BTreeSet;
+use std::fmt::Write as _;
+use std::io::{Cursor, Write};
+use std::path::Path;
+use std::sync::OnceLock;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+const TOKENS_CHECKER: &str = include_str!("../../export/tokens.cpp");
+/// For the files that are not tests.
+const RESERVE_BYTES: u64 = 500_000;
+const MOST_TESTS: usize = 100;
+
+type Zip = ZipWriter<Cursor<Vec<u8>>>;
+
+/// A test's two files, compressed once however often they are weighed or copied.
+struct Packer<'a> {
+    export: &'a Export<'a>,
+    packed: Vec<OnceLock<Vec<u8>>>,
+}
+
+fn add(zip: &mut Zip, name: &str, bytes: &[u8]) -> Result<()> {
+    zip.start_file(name, SimpleFileOptions::default())?;
+    Ok(zip.write_all(bytes)?)
+}
+
+impl Packer<'_> {
+    fn packed(&self, test: usize) -> Result<&[u8]> {
+        if self.packed[test].get().is_none() {
+            let (case, mut zip) = (
+                self.export.suite.tests[test].load(self.export.problem)?,
+                Zip::new(Cursor::default()),
+            );
+            add(&mut zip, "in", &case.input)?;
+            add(&mut zip, "out", case.answer())?;
+            _ = self.packed[test].set(zip.finish()?.into_inner());
+        }
+        self.packed[test].get().map(Vec::as_slice).context("it was just set")
+    }
+
+    fn bytes(&self, tests: &[usize]) -> Result<u64> {
+        let distinct = Vec::from_iter(BTreeSet::from_iter(tests));
+        workers::map(self.export.jobs, &distinct, |_, &&test| self.packed(test).map(drop))?;
+        tests.iter().map(|&test| Ok(self.packed(test)?.len() as u64)).sum()
+    }
+
+    fn copy(&self, test: usize, stem: &str, zip: &mut Zip) -> Result<()> {
+        let mut packed = ZipArchive::new(Cursor::new(self.packed(test)?))?;
+        for (index, extension) in ["in", "out"].iter().enumerate() {
+            zip.raw_copy_file_rename(packed.by_index_raw(index)?, format!("{stem}.{extension}"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Export<'_> {
+    pub(super) fn for_site(&self, target: Target) -> Result<(Vec<u8>, Vec<String>)> {
+        let (tests, limits) = (&self.suite.tests, self.problem.limits);
+        ensure!(
+            limits.memory_mib <= 512 || target == Target::Luogu,
+            "Hydro allows 512 MiB of memory at most"
+        );
+        let mut notes = Vec::new();
+        let referee = self.referee_source(&mut notes)?;
+        let task = Task::start("tests", Some(tests.len()));
+        let sizes = workers::map(self.jobs, tests, |_, test| {
+            test.load(self.problem)
+                .map(|case| (case.input.len() + case.answer().len()) as u64)
+                .inspect(|_| task.advance())
+        })?;
+        drop(task);
+        let packer = Packer { export: self, packed: vec![OnceLock::new(); tests.len()] };
+        let unpacked =
+            |tests: &[usize]| tests.iter().map(|&test| sizes[test]).sum::<u64>() + RESERVE_BYTES;
+        let kept = self.select(&sizes, &|listings| {
+            let listed = Vec::from_iter(listings.iter().map(|listing| listing.1));
+            let distinct = Vec::from_iter(BTreeSet::from_iter(listed.iter().copied()));
+            Ok(listed.len() <= MOST_TESTS
+                && match target {
+                    // On Luogu a test is in one subtask, so a shared one is copied.
+                    Target::Luogu => {
+                        unpacked(&listed) <= 100_000_000
+                            && packer.bytes(&listed)? + RESERVE_BYTES <= 50_000_000
+                    }
+                    _ => {
+                        2 * distinct.len() + 2 <= 100
+                            && unpacked(&distinct) <= 256 * MIB
+                            && listed.len() as f64 * limits.seconds <= 60.0
+                    }
+                })
+        })?;
+        let left_out =
+            (0..tests.len()).filter(|test| kept.iter().all(|listing| listing.1 != *test));
+        let left_out =
+            Vec::from_iter(left_out.map(|test| text::escape(tests[test].name.as_bytes())));
+        if !left_out.is_empty() {
+            notes.push(format!(
+                "left out to fit the site, with every declared score kept: {}",
+                left_out.join(", ")
+            ));
+        }
+        packer.bytes(&Vec::from_iter(kept.iter().map(|listing| listing.1)))?;
+        let mut zip = Zip::new(Cursor::default());
+        match target {
+            Target::Luogu => self.for_luogu(&mut zip, &kept, &packer, referee, &mut notes)?,
+            _ => self.for_hydro(&mut zip, &kept, &packer, referee)?,
+        }
+        Ok((zip.finish()?.into_inner(), notes))
+    }
+
+    /// Both sites compare lines exactly, and take a testlib program in C++ for anything else.
+    fn referee_source(&self, notes: &mut Vec<String>) -> Result<Option<Vec<u8>>> {
+        let program: &dyn Role = match &self.problem.referee {
+            Referee::Tokens(Tokens { numbers: None, ignore_case: false, .. }) => return Ok(None),
+            Referee::Tokens(Tokens { numbers, ignore_case, .. }) => {
+                let tolerance =
+                    if let Some(Numbers::Tolerance(error)) = numbers { *error } else { -1.0 };
+                return Ok(Some(format!("#define TOLERANCE {tolerance:e}\n#define IGNORE_CASE {ignore_case}\n{TOKENS_CHECKER}").into_bytes()));
+            }
+            Referee::Checker(checker) => &**checker,
+            Referee::Interactor(interactor) => {
+                ensure!(
+                    interactor.checker().is_none(),
+                    "that site runs no checker after an interactor"
+                );
+                &**interactor
+            }
+        };
+        let path = program.path().unwrap_or_default();
+        ensure!(
+            languages::of(&path) == Some(&languages::CPP),
+            "{} is not in C++, which that site needs",
+            path.display()
+        );
+        let source = self.assistant.flatten(&path, true)?.text;
+        if !String::from_utf8_lossy(&source).contains("testlib.h") {
+            notes.push(format!(
+                "{} does not use testlib; the site reads testlib's messages, such as `ok`",
+                path.display()
+            ));
+        }
+        Ok(Some(source))
+    }
+
+    fn for_luogu(
+        &self,
+        zip: &mut Zip,
+        kept: &BTreeSet<Listing>,
+        packer: &Packer,
+        referee: Option<Vec<u8>>,
+        notes: &mut Vec<String>,
+    ) -> Result<()> {
+        let (limits, subtasks, mut config) =
+            (self.problem.limits, self.suite.subtasks(), String::new());
+        for (number, &(subtask, test)) in (1..).zip(kept) {
+            let stem = format!("test{number:03}");
+            packer.copy(test, &stem, zip)?;
+            let (milliseconds, kib, score) = (
+                (limits.seconds * 1000.0).round(),
+                limits.memory_mib * 1024,
+                subtasks[subtask].out_of.unwrap_or(0.0),
+            );
+            writeln!(
+                config,
+                "{stem}.in:\n  timeLimit: {milliseconds}\n  memoryLimit: {kib}\n  score: {score}\n  subtaskId: {}",
+                subtask + 1
+            )?;
+        }
+        add(zip, "config.yml", config.as_bytes())?;
+        notes.push("on the site, set each subtask to score by its minimum".to_string());
+        if let Some(source) = referee {
+            add(zip, "checker.cpp", &source)?;
+            notes.push("on the site, add the tag Special Judge".to_string());
+        }
+        if self.problem.referee.is_interactive() {
+            add(zip, "interactive_lib.cpp", b"")?;
+            notes.push("on the site, add the tag for interactive problems".to_string());
+        }
+        Ok(())
+    }
+
+    fn for_hydro(
+        &self,
+        zip: &mut Zip,
+        kept: &BTreeSet<Listing>,
+        packer: &Packer,
+        referee: Option<Vec<u8>>,
+    ) -> Result<()> {
+        let (problem, id) = (self.problem, self.problem.id.as_deref().unwrap_or("problem"));
+        add(
+            zip,
+            &format!("{id}/problem.yaml"),
+            format!("title: {}\n", quoted(&problem.title)).as_bytes(),
+        )?;
+        add(zip, &format!("{id}/problem.md"), self.statement()?.as_bytes())?;
+        let (kind, role) = if problem.referee.is_interactive() {
+            ("interactive", "interactor")
+        } else {
+            ("default", "checker")
+        };
+        let mut config = format!(
+            "type: {kind}\ntime: {}ms\nmemory: {}m\n",
+            (problem.limits.seconds * 1000.0).round(),
+            problem.limits.memory_mib
+        );
+        if let Some(source) = referee {
+            add(zip, &format!("{id}/testdata/{role}.cc"), &source)?;
+            writeln!(config, "checker_type: testlib\n{role}: {role}.cc")?;
+        }
+        if let Some(name) = problem.files.input.as_ref().or(problem.files.output.as_ref()) {
+            let stem = Path::new(name).with_extension("").display().to_string();
+            let pair = [&problem.files.input, &problem.files.output].map(Clone::clone);
+            ensure!(
+                pair == ["in", "out"].map(|it| Some(format!("{stem}.{it}"))),
+                "Hydro's files have to be NAME.in and NAME.out"
+            );
+            writeln!(config, "filename: {}", quoted(&stem))?;
+        }
+        let tests = Vec::from_iter(BTreeSet::from_iter(kept.iter().map(|listing| listing.1)));
+        for (number, &test) in (1..).zip(&tests) {
+            packer.copy(test, &format!("{id}/testdata/test{number}"), zip)?;
+        }
+        config += "subtasks:\n";
+        for (index, subtask) in self.suite.subtasks().into_iter().enumerate() {
+            writeln!(
+                config,
+                "  - id: {}\n    score: {}\n    type: min\n    cases:",
+                index + 1,
+                subtask.out_of.unwrap_or(0.0)
+            )?;
+            for (number, _) in (1..).zip(&tests).filter(|(_, test)| kept.contains(&(index, **test)))
+            {
+                writeln!(
+                    config,
+                    "      - input: test{number}.in\n        output: test{number}.out"
+                )?;
+            }
+        }
+        add(zip, &format!("{id}/testdata/config.yaml"), config.as_bytes())
+    }
+}

@@ -1,0 +1,52 @@
+//! A problem's validator, checker and interactor follow testlib's ways. In a package, scripts
+//! build them and translate.
+
+use super::OneFile;
+use anyhow::{Result, ensure};
+use judge_base::files;
+use judge_run::languages::{self, Inputs};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+pub const VALIDATOR: &str = include_str!("../../export/validator.sh");
+pub const REFEREE: &str = include_str!("../../export/referee.sh");
+
+fn script(path: &Path, text: &[u8]) -> Result<()> {
+    files::create(path, text)?;
+    Ok(std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755))?)
+}
+
+/// After `build`, each program can be started under the name of its role.
+pub fn write(folder: &Path, run: &str, programs: &[(&str, OneFile)]) -> Result<()> {
+    let mut build = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n".to_string();
+    for (role, OneFile { name, text }) in programs {
+        let Some(language) = languages::of(name) else {
+            script(&folder.join(role), text)?;
+            continue;
+        };
+        let source = format!("{role}.{}", language.extensions[0]);
+        files::create(&folder.join(&source), text)?;
+        ensure!(
+            !language.run.contains(&"{java}"),
+            "a {role} in {} cannot be exported",
+            language.name
+        );
+        if language.inputs == Inputs::Interpreted {
+            let start = format!(
+                "#!/bin/sh\nexec {} \"$(dirname \"$0\")/{source}\" \"$@\"\n",
+                language.tools[0]
+            );
+            script(&folder.join(role), start.as_bytes())?;
+        } else {
+            let words =
+                [&language.tools[..1], language.usual_flags, language.build].concat().join(" ");
+            build += &(words
+                .replace("{sources}", &source)
+                .replace(" {flags}", "")
+                .replace("{out}/main", role)
+                + "\n");
+        }
+    }
+    script(&folder.join("build"), build.as_bytes())?;
+    script(&folder.join("run"), run.as_bytes())
+}

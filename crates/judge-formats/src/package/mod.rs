@@ -1,0 +1,134 @@
+//! ICPC (Kattis) problem packages, in the legacy format and in 2025-09 with its drafts. A package is
+//! only read.
+
+mod data;
+mod groups;
+mod programs;
+mod settings;
+mod submissions;
+mod yaml;
+
+use self::programs::Programs;
+use self::settings::Settings;
+use crate::Options;
+use anyhow::{Result, ensure};
+use judge_base::files;
+use judge_model::{Problem, Timing};
+use judge_run::Source;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+const SETTINGS: &str = "problem.yaml";
+/// A contest's folder may sort its packages into rounds.
+const CONTEST_DEPTH: usize = 3;
+
+pub fn is_package(folder: &Path) -> bool {
+    files::exists(&folder.join(SETTINGS))
+}
+
+/// The folder itself, or else the packages under it.
+pub fn packages_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    fn under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+        if is_package(folder) {
+            return Ok(vec![folder.to_path_buf()]);
+        }
+        let below = files::entries(folder)?
+            .into_iter()
+            .filter(|it| depth > 0 && it.is_dir() && (!it.is_symlink() || is_package(it)));
+        Ok(below.map(|it| under(&it, depth - 1)).collect::<Result<Vec<_>>>()?.concat())
+    }
+    under(folder, CONTEST_DEPTH)
+}
+
+pub struct Package {
+    folder: PathBuf,
+    settings: Settings,
+}
+
+impl Package {
+    pub fn open(folder: &Path) -> Result<Arc<Package>> {
+        let folder: PathBuf = folder.components().collect();
+        Ok(Arc::new(Package { settings: Settings::read(&folder)?, folder }))
+    }
+
+    pub fn problem(self: &Arc<Package>, flags: &Options) -> Result<Problem> {
+        ensure!(
+            flags.tolerance.is_none() && !flags.ignore_case,
+            "--tolerance and --ignore-case cannot be used here, as a package says how outputs are compared"
+        );
+        let (settings, suite) = (&self.settings, data::suite(&self.folder, &self.settings)?);
+        let programs = Programs { package: self, repeated: flags.repeated };
+        let submissions = submissions::read(self)?;
+        let mut problem = Problem {
+            id: Some(self.folder.to_string_lossy().into_owned()),
+            title: settings.title.clone(),
+            statement: self.statement()?,
+            limits: settings.limits,
+            timing: settings
+                .timing
+                .clone()
+                .map(|timing| {
+                    Ok::<_, anyhow::Error>(Timing { fingerprint: self.fingerprint()?, ..timing })
+                })
+                .transpose()?,
+            validator: programs.validator()?,
+            referee: programs.referee(suite.tests.last().and_then(|test| test.arguments.tokens))?,
+            solver: programs.solver(&submissions)?,
+            loosest_arguments: data::loosest_arguments(&suite),
+            submissions,
+            ..Problem::default()
+        };
+        // It is read at once, so that its faults show, and again only if it is wanted twice.
+        let (package, first) = (self.clone(), Mutex::new(Some(suite)));
+        let again = move || data::suite(&package.folder, &package.settings);
+        problem.suite =
+            Some(Box::new(move |_| judge_base::lock(&first).take().map_or_else(&again, Ok)));
+        flags.apply(&mut problem)?;
+        Ok(problem)
+    }
+
+    /// A solution with the package's `include/` files around it.
+    pub fn with_includes(&self, source: Source) -> Result<Source> {
+        programs::staged(self, source, true)
+    }
+
+    /// In English, if there is one.
+    fn statement(&self) -> Result<Option<PathBuf>> {
+        let mut all = [
+            files::entries(&self.folder.join("statement"))?,
+            files::entries(&self.folder.join("problem_statement"))?,
+        ]
+        .concat();
+        let name =
+            |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        all.retain(|path| {
+            name(path).starts_with("problem.")
+                && [".md", ".tex"].iter().any(|it| name(path).ends_with(it))
+        });
+        Ok(all.into_iter().min_by_key(|path| !name(path).contains(".en.")))
+    }
+
+    /// Of all that a derived time limit rests on.
+    fn fingerprint(&self) -> Result<String> {
+        let parts = [SETTINGS, "data", "submissions", "include"].map(|part| self.folder.join(part));
+        let entries =
+            parts.iter().flat_map(|part| walkdir::WalkDir::new(part).sort_by_file_name()).flatten();
+        let describe = |entry: walkdir::DirEntry| {
+            let file = entry.path().metadata().ok().filter(|file| file.is_file())?;
+            Some(format!(
+                "{:?} {} {:?}",
+                entry.path().strip_prefix(&self.folder),
+                file.len(),
+                file.modified()
+            ))
+        };
+        let tools = judge_run::languages::LANGUAGES
+            .map(|it| (std::env::var_os(it.variable), which::which(it.tools[0]).ok()));
+        let setting = format!(
+            "{:?} {tools:?} {:?}",
+            self.folder.canonicalize()?,
+            programs::preferred_python()
+        );
+        Ok(files::hash(entries.filter_map(describe).chain([setting])))
+    }
+}

@@ -1,0 +1,201 @@
+//! Problem folders: under a root, or else inside the binary.
+
+mod manifest;
+mod record;
+mod suite;
+
+pub use manifest::check_name;
+pub use record::record_hashes;
+
+use self::manifest::Manifest;
+use crate::{GeneratorCall, Options};
+use anyhow::{Context, Result, bail, ensure};
+use judge_base::{cache, events, files, text};
+use judge_model::*;
+use judge_run::Source;
+use judge_run::roles::{Calling, enter};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub const PROBLEMS: &str = "problems";
+pub const FIXTURES: &str = "fixtures";
+pub const MANIFEST: &str = "problem.toml";
+
+/// A problem that is compiled in.
+pub trait BuiltIn: Sync {
+    fn name(&self) -> &'static str;
+    fn shapes(&self) -> Vec<Shape>;
+    /// Sets the generator, the validator, the naive solver and the solver.
+    fn fill_roles(&self, problem: &mut Problem);
+}
+
+/// Every problem within reach. One under the root hides a built-in one of the same name.
+pub struct Library {
+    pub root: Option<PathBuf>,
+    pub built_ins: Vec<&'static dyn BuiltIn>,
+    /// The files of the built-in problems, as a root would hold them.
+    pub embedded: Vec<(PathBuf, &'static [u8])>,
+}
+
+/// A problem's folder, once its manifest is read.
+pub struct Shelved<'a> {
+    pub id: String,
+    /// `None` for the copy inside the binary.
+    pub root: Option<PathBuf>,
+    library: &'a Library,
+    manifest: Manifest,
+}
+
+/// The given folder, or else the nearest one upwards that has a problem.
+pub fn find_root(given: Option<PathBuf>) -> Result<Option<PathBuf>> {
+    if let Some(root) = &given {
+        ensure!(root.is_dir(), "the root {} is not a folder", root.display());
+    }
+    let depth = std::env::current_dir().map_or(0, |here| here.ancestors().count());
+    let mut upwards = (0..depth).map(|steps| PathBuf::from("../".repeat(steps)));
+    Ok(given.or_else(|| upwards.find(|root| !ids_under(root).is_empty())))
+}
+
+fn ids_under(root: &Path) -> Vec<String> {
+    let folders = fs::read_dir(root.join(PROBLEMS)).into_iter().flatten().flatten();
+    let problems = folders.filter(|folder| folder.path().join(MANIFEST).is_file());
+    problems.filter_map(|folder| folder.file_name().into_string().ok()).collect()
+}
+
+impl Library {
+    pub fn ids(&self) -> BTreeSet<String> {
+        let embedded = self.built_ins.iter().map(|built_in| built_in.name().to_string());
+        embedded.chain(self.root.iter().flat_map(|root| ids_under(root))).collect()
+    }
+
+    pub fn find(&self, id: &str) -> Result<Shelved<'_>> {
+        let id = id.trim_end_matches('/');
+        // The checkout may have had other problems in it when this binary was built.
+        if !self.ids().contains(id) {
+            bail!(text::unknown("problem", id, self.ids().iter().map(String::as_str)));
+        }
+        let root = self.root.clone().filter(|root| ids_under(root).iter().any(|own| own == id));
+        let path = root.clone().unwrap_or_default().join(PROBLEMS).join(id).join(MANIFEST);
+        let text = match self.embedded.iter().find(|(name, _)| *name == path && root.is_none()) {
+            Some((_, bytes)) => String::from_utf8(bytes.to_vec())?,
+            None => files::read_string(&path)?,
+        };
+        let manifest =
+            Manifest::parse(&text, &self.built_ins).with_context(|| path.display().to_string())?;
+        Ok(Shelved { id: id.to_string(), root, library: self, manifest })
+    }
+}
+
+impl Shelved<'_> {
+    /// Each subtask's name, score and limits.
+    pub fn subtasks(&self) -> impl Iterator<Item = (&str, u32, Ranges)> {
+        let subtasks = self.manifest.subtasks.iter().map(|subtask| subtask.get_ref()).enumerate();
+        subtasks.map(|(index, it)| (it.name.as_str(), it.score, self.manifest.limits_of(index)))
+    }
+
+    /// The compiled-in problem that fills the roles which have no program.
+    pub fn built_in(&self) -> Option<&'static str> {
+        self.manifest.built_in.map(BuiltIn::name)
+    }
+
+    /// The problem with its roles, which is all that most commands need. `flags` win.
+    pub fn roles(&self, flags: &Options) -> Result<Problem> {
+        let manifest = &self.manifest;
+        let (id, title, parameters) =
+            (Some(self.id.clone()), manifest.title.clone(), manifest.parameters());
+        let mut problem = Problem { id, title, parameters, ..Problem::default() };
+        manifest.built_in.into_iter().for_each(|built_in| built_in.fill_roles(&mut problem));
+        flags.clone().or(self.options()?).apply(&mut problem)?;
+        Ok(problem)
+    }
+
+    /// With its tests, statement and solutions too. Compilers need files, so a built-in problem is
+    /// unpacked into the cache.
+    pub fn whole(&self, flags: &Options) -> Result<Problem> {
+        let root = self.root.clone().map_or_else(|| cache::unpack(&self.library.embedded), Ok)?;
+        let (mut problem, folder) = (self.roles(flags)?, root.join(PROBLEMS).join(&self.id));
+        problem.statement = files::entries(&folder)?
+            .into_iter()
+            .find(|it| it.file_stem().is_some_and(|it| it == "statement"));
+        let (layout, fixtures) =
+            (suite::Layout::of(&self.manifest)?, root.join(FIXTURES).join(&self.id));
+        problem.suite = Some(Box::new(move |problem| layout.suite(problem, &fixtures)));
+
+        let full_marks = self.subtasks().map(|(_, score, _)| f64::from(score)).sum();
+        problem.submissions.extend(problem.solver.clone().map(|solver| Submission {
+            name: "(solver)".to_string(),
+            path: solver.path().unwrap_or_default(),
+            flags: Vec::new(),
+            expectation: Expectation::Exactly(Verdict::Ac, full_marks),
+            enter: Box::new(move |limits| {
+                Ok(Entry::Ready { contestant: solver.enter(limits)?, warnings: Vec::new() })
+            }),
+        }));
+        for solution in self.manifest.solutions.iter().map(|solution| solution.get_ref()) {
+            let (path, flags, files) =
+                (folder.join(&solution.file), solution.flags.clone(), problem.files.clone());
+            let source = Source { flags: flags.clone(), ..path.clone().into() };
+            problem.submissions.push(Submission {
+                name: solution.file.to_string_lossy().into_owned(),
+                path,
+                flags,
+                expectation: Expectation::Exactly(solution.verdict, solution.score),
+                enter: Box::new(move |limits| enter(&source, limits, &files)),
+            });
+        }
+        Ok(problem)
+    }
+
+    /// Where it lies, unless it is inside the binary.
+    pub fn folder(&self) -> Option<PathBuf> {
+        Some(self.root.as_ref()?.join(PROBLEMS).join(&self.id))
+    }
+
+    fn options(&self) -> Result<Options> {
+        let (manifest, folder) = (&self.manifest, self.folder().unwrap_or_default());
+        let place = |file: &Option<PathBuf>| file.as_ref().map(|file| folder.join(file));
+        let programs = &manifest.programs;
+        let compares_tokens = programs.checker.is_none() && programs.interactor.is_none();
+        if !compares_tokens && (manifest.tolerance.is_some() || manifest.ignore_case) {
+            events::warn(format!(
+                "in {MANIFEST}, `tolerance` and `ignore-case` do nothing beside a checker or an interactor"
+            ));
+        }
+        let call = |path: PathBuf| {
+            let dashes = manifest
+                .generator
+                .dashes
+                .unwrap_or_else(|| asks_testlib_for(&path, &manifest.limits()));
+            GeneratorCall { path, calling: if dashes { Calling::Dashed } else { Calling::Plain } }
+        };
+        Ok(Options {
+            time_limit: Some(*manifest.time_limit.get_ref()),
+            memory_limit: Some(*manifest.memory_limit.get_ref()),
+            tolerance: manifest
+                .tolerance
+                .as_ref()
+                .map(|it| *it.get_ref())
+                .filter(|_| compares_tokens),
+            ignore_case: manifest.ignore_case && compares_tokens,
+            input_file: manifest.input_file.clone(),
+            output_file: manifest.output_file.clone(),
+            generator: place(&programs.generator).map(call),
+            validator: place(&programs.validator),
+            naive: place(&programs.naive),
+            solver: place(&programs.solver),
+            checker: place(&programs.checker),
+            interactor: place(&programs.interactor),
+            ..Options::default()
+        })
+    }
+}
+
+/// Whether a generator reads one of the parameters with testlib's `opt`, which needs the dash.
+fn asks_testlib_for(generator: &Path, limits: &Ranges) -> bool {
+    let source = String::from_utf8_lossy(&fs::read(generator).unwrap_or_default()).into_owned();
+    let calls = regex_lite::Regex::new(r#"\bopt\s*(?:<[^>]*>)?\s*\(\s*"([^"]+)""#)
+        .expect("the pattern is valid");
+    source.contains("testlib.h")
+        && calls.captures_iter(&source).any(|call| limits.contains_key(&call[1]))
+}

@@ -1,0 +1,27 @@
+//! The judge's nouns. Internal: nothing here is a stable interface.
+//!
+//! A solution's failure is a [`Verdict`]. Every `Err` is bad usage or the jury's fault.
+#![forbid(unsafe_code)]
+#![allow(missing_docs)]
+
+mod cause;
+mod draws;
+mod limits;
+mod outcome;
+mod parameters;
+mod problem;
+mod roles;
+mod submission;
+mod suite;
+mod tokens;
+
+pub use cause::*;
+pub use draws::*;
+pub use limits::*;
+pub use outcome::*;
+pub use parameters::*;
+pub use problem::*;
+pub use roles::*;
+pub use submission::*;
+pub use suite::*;
+pub use tokens::*;

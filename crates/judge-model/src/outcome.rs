@@ -1,0 +1,71 @@
+//! What came of one solution on one input.
+
+use crate::Cause;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    #[default]
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&format!("{self:?}").to_uppercase())
+    }
+}
+
+/// A checker's own score for a test.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Points {
+    /// Of what the test is worth, from 0 to 1.
+    Share(f64),
+    Absolute(f64),
+}
+
+/// What a referee makes of an output.
+#[derive(Default)]
+pub struct Ruling {
+    pub fault: Option<Cause>,
+    pub points: Option<Points>,
+}
+
+impl From<Option<Cause>> for Ruling {
+    fn from(fault: Option<Cause>) -> Ruling {
+        Ruling { fault, points: None }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Outcome {
+    /// Why it is not AC.
+    pub cause: Option<Cause>,
+    pub points: Option<Points>,
+    pub output: Vec<u8>,
+    /// Its end only.
+    pub stderr: Vec<u8>,
+    /// Of an interaction: the interactor's lines after `<`, and the solution's after `>`.
+    pub transcript: Option<Vec<u8>>,
+    pub seconds: f64,
+    pub memory_mib: f64,
+    /// Whether a quieter machine might give another verdict.
+    pub close_call: bool,
+}
+
+impl Outcome {
+    pub fn verdict(&self) -> Verdict {
+        self.cause.as_ref().map_or(Verdict::Ac, Cause::verdict)
+    }
+
+    pub fn ruled(self, Ruling { fault, points }: Ruling) -> Outcome {
+        Outcome { cause: fault, points, ..self }
+    }
+}

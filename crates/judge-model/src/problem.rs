@@ -1,0 +1,126 @@
+//! A problem, however it was stored or asked for.
+
+use crate::*;
+use anyhow::{Context, Result};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Finding the tests may take a validator's help, so it waits until they are wanted.
+pub type SuiteSource = Box<dyn Fn(&Problem) -> Result<Suite> + Send + Sync>;
+
+#[derive(Default)]
+pub struct Problem {
+    pub id: Option<String>,
+    pub title: String,
+    pub statement: Option<PathBuf>,
+    pub limits: Limits,
+    /// Set while the time limit is still to be derived from the submissions.
+    pub timing: Option<Timing>,
+    pub files: NamedFiles,
+    pub parameters: Parameters,
+    pub generator: Option<Arc<dyn Generator>>,
+    pub validator: Option<Arc<dyn Validator>>,
+    pub naive: Option<Arc<dyn Solver>>,
+    /// Trusted, and fast enough for any input.
+    pub solver: Option<Arc<dyn Solver>>,
+    pub referee: Referee,
+    pub suite: Option<SuiteSource>,
+    /// For an input that is in no group.
+    pub loosest_arguments: Arc<TestArguments>,
+    pub submissions: Vec<Submission>,
+}
+
+/// The files that solutions open, in place of the standard streams.
+#[derive(Clone, Default)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// What decides whether an output is right.
+#[derive(Clone)]
+pub enum Referee {
+    Tokens(Tokens),
+    Checker(Arc<dyn Checker>),
+    Interactor(Arc<dyn Interactor>),
+}
+
+impl Default for Referee {
+    fn default() -> Referee {
+        Referee::Tokens(Tokens::default())
+    }
+}
+
+impl Problem {
+    pub fn suite(&self) -> Result<Suite> {
+        self.suite.as_ref().context("there are no tests")?(self)
+    }
+
+    pub fn generator(&self) -> Result<&dyn Generator> {
+        self.generator.as_deref().context("this needs a generator")
+    }
+
+    pub fn validator(&self) -> Result<&dyn Validator> {
+        self.validator.as_deref().context("this needs a validator")
+    }
+
+    pub fn naive(&self) -> Result<&dyn Solver> {
+        self.naive.as_deref().context("this needs a naive solver")
+    }
+
+    pub fn solver(&self) -> Result<&dyn Solver> {
+        self.solver.as_deref().context("this needs a solver")
+    }
+
+    /// Text as people save it, as the problem's programs want it.
+    pub fn tidy(&self, input: Vec<u8>) -> Result<Vec<u8>> {
+        match &self.validator {
+            Some(validator) => validator.tidy(input),
+            None => Ok(with_final_newline(input)),
+        }
+    }
+}
+
+impl Referee {
+    pub fn prepare(&self) -> Result<String> {
+        match self {
+            Referee::Tokens(_) => Ok(String::new()),
+            Referee::Checker(checker) => checker.prepare(),
+            Referee::Interactor(interactor) => interactor.prepare(),
+        }
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        matches!(self, Referee::Interactor(_))
+    }
+
+    /// Runs a solution on a case, and rules on it.
+    pub fn attempt(
+        &self,
+        contestant: &dyn Contestant,
+        case: &Case,
+        conditions: Conditions,
+    ) -> Result<Outcome> {
+        if let Referee::Interactor(interactor) = self {
+            return interactor.interact(contestant, case, conditions.fresh);
+        }
+        let outcome = contestant.run(case, conditions)?;
+        if outcome.cause.is_some() {
+            return Ok(outcome);
+        }
+        let ruling = self.rule(case, &outcome.output)?;
+        Ok(outcome.ruled(ruling))
+    }
+
+    /// Tokens pass any output on a case without an answer.
+    pub fn rule(&self, case: &Case, output: &[u8]) -> Result<Ruling> {
+        match (self, &case.answer) {
+            (Referee::Tokens(usual), Some(answer)) => {
+                Ok(case.arguments.tokens.unwrap_or(*usual).first_difference(output, answer).into())
+            }
+            (Referee::Tokens(_), None) => Ok(Ruling::default()),
+            (Referee::Checker(checker), _) => checker.check(case, output),
+            (Referee::Interactor(_), _) => anyhow::bail!("an interaction has no output to check"),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The parts that programs play. Compiled-in code may meet each as well.
+
+use crate::{Case, Cause, Drawn, Limits, Outcome, Ranges, Recipe, Ruling, Script, TestArguments};
+use anyhow::Result;
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// Above this size of input, a naive program is taken to be too slow.
+pub const NAIVE_BYTES: usize = 64 << 10;
+
+pub trait Role: Send + Sync {
+    /// Builds it, and returns what changes whenever it does.
+    fn prepare(&self) -> Result<String> {
+        Ok(String::new())
+    }
+
+    /// Its file or folder. Compiled-in code has none, and the project's tests vouch for it.
+    fn path(&self) -> Option<PathBuf> {
+        None
+    }
+}
+
+/// Why a generator's draws cannot be reached.
+pub type Unreached = String;
+
+pub trait Generator: Role {
+    fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>>;
+
+    fn arguments(&self, recipe: &Recipe) -> Vec<String> {
+        recipe.arguments()
+    }
+
+    /// The same generator with its draws laid open.
+    fn hooked(&self) -> Result<&dyn HookedGenerator, Unreached>;
+}
+
+pub trait HookedGenerator: Sync {
+    /// Plays `script`, or without one draws as it would alone. It is given up after `patience`.
+    fn draw(
+        &self,
+        recipe: &Recipe,
+        script: Option<&Script>,
+        patience: Option<Duration>,
+    ) -> Result<Drawn>;
+}
+
+/// The ranges that an input was seen to span, or why it is invalid.
+pub type Validity = Result<Ranges, String>;
+/// Tells whether a candidate is valid and still fails, or `None` to end the search.
+pub type Fails<'a> = &'a mut dyn FnMut(&[u8]) -> Option<bool>;
+
+pub trait Validator: Role {
+    fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity>;
+
+    /// Text as people save it, in the layout that this validator wants.
+    fn tidy(&self, input: Vec<u8>) -> Result<Vec<u8>> {
+        Ok(with_final_newline(input))
+    }
+
+    /// Shrinks by steps that know the format, and returns whether there are such.
+    fn shrink(&self, _input: &[u8], _fails: Fails) -> bool {
+        false
+    }
+}
+
+pub fn with_final_newline(mut input: Vec<u8>) -> Vec<u8> {
+    if input.last().is_some_and(|&last| last != b'\n') {
+        input.push(b'\n');
+    }
+    input
+}
+
+/// A source of right answers.
+pub trait Solver: Role {
+    fn name(&self) -> String;
+
+    /// It is given up after `patience`.
+    fn solve(&self, input: &[u8], patience: Option<Duration>) -> Result<Vec<u8>>;
+
+    /// The answer, unless a naive solver would take long over it.
+    fn solve_if_small(&self, input: &[u8]) -> Result<Option<Vec<u8>>>;
+
+    /// Where `answer` is wrong, from a sample of its parts. `None` if this cannot take samples.
+    fn spot_check(&self, _input: &[u8], _answer: &[u8]) -> Result<Option<Result<(), String>>> {
+        Ok(None)
+    }
+
+    /// Itself, to be judged.
+    fn enter(&self, limits: Limits) -> Result<Box<dyn Contestant>>;
+}
+
+/// How one run of a solution differs from the usual.
+#[derive(Default)]
+pub struct Conditions<'a> {
+    /// Its standard input and output, in place of the case's input and a file.
+    pub pipes: Option<[OwnedFd; 2]>,
+    pub stop: Option<&'a AtomicBool>,
+    /// A wall-clock limit in place of the usual one.
+    pub patience: Option<Duration>,
+    /// Rules out any shortcut in starting it.
+    pub fresh: bool,
+}
+
+/// A solution under judgement.
+pub trait Contestant: Send + Sync {
+    /// The outcome before anyone has looked at the output.
+    fn run(&self, case: &Case, conditions: Conditions) -> Result<Outcome>;
+
+    fn limits(&self) -> Limits;
+
+    /// A build whose crashes are [`Cause::Crashed`], if its language has one.
+    fn debug_build(&self) -> Result<Option<Box<dyn Contestant>>> {
+        Ok(None)
+    }
+}
+
+pub trait Checker: Role {
+    fn check(&self, case: &Case, output: &[u8]) -> Result<Ruling>;
+}
+
+pub trait Interactor: Role {
+    fn interact(&self, contestant: &dyn Contestant, case: &Case, fresh: bool) -> Result<Outcome>;
+
+    /// The checker that reads what it wrote, if it does not rule alone.
+    fn checker(&self) -> Option<&dyn Checker>;
+}
+
+impl From<Cause> for Outcome {
+    fn from(cause: Cause) -> Outcome {
+        Outcome { cause: Some(cause), ..Outcome::default() }
+    }
+}

@@ -1,0 +1,247 @@
+//! Tests, and the groups that turn their verdicts into a score.
+
+use crate::{Problem, Ranges, Recipe, Tokens};
+use anyhow::{Context, Result, ensure};
+use judge_base::cache::{self, Part};
+use judge_base::files;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Suite {
+    pub tests: Vec<Test>,
+    pub root: Group,
+    /// Cases that test the jury, not a solution.
+    pub probes: Vec<Probe>,
+    /// What is wrong with each test that cannot be run.
+    pub left_out: Vec<String>,
+}
+
+pub struct Test {
+    pub name: String,
+    pub origin: Origin,
+    pub arguments: Arc<TestArguments>,
+    /// Its other names, where those give the validator other arguments.
+    pub aliases: Vec<(String, Arc<TestArguments>)>,
+}
+
+pub enum Origin {
+    Files {
+        input: PathBuf,
+        answer: Option<PathBuf>,
+    },
+    /// `limits` are its subtask's.
+    Generated {
+        recipe: Recipe,
+        limits: Ranges,
+        hash: Option<String>,
+    },
+}
+
+/// What a test adds to the calls of the programs that meet it.
+#[derive(Clone, Default, PartialEq)]
+pub struct TestArguments {
+    pub solution: Vec<String>,
+    /// A folder whose files the solution finds in its own.
+    pub files: Option<PathBuf>,
+    pub validator: Vec<String>,
+    /// In place of `validator`, for those named.
+    pub named_validators: BTreeMap<String, Vec<String>>,
+    pub checker: Vec<String>,
+    /// In place of the problem's way to compare.
+    pub tokens: Option<Tokens>,
+}
+
+#[derive(Clone, Default)]
+pub struct Case {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+    pub arguments: Arc<TestArguments>,
+}
+
+pub struct Probe {
+    pub test: Test,
+    /// An output for the referee. Without one, the input is for the validator.
+    pub output: Option<PathBuf>,
+    pub valid: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Group {
+    pub name: String,
+    pub members: Vec<Member>,
+    pub policy: Policy,
+    /// The best score, if there is one.
+    pub out_of: Option<f64>,
+    /// Narrower than the problem's.
+    pub limits: Option<Ranges>,
+    /// Whether reports list it.
+    pub is_subtask: bool,
+}
+
+#[derive(Clone)]
+pub enum Member {
+    /// By its place in the suite, and the name that it has here. Groups may share a test.
+    Test {
+        index: usize,
+        name: String,
+    },
+    Group(Group),
+}
+
+#[derive(Clone, Default)]
+pub struct Policy {
+    /// Whether a member that earns nothing ends the group.
+    pub stops_on_failure: bool,
+    pub verdict: VerdictRule,
+    pub passes_if_any_does: bool,
+    pub score: ScoreRule,
+    /// Whether only the last member counts: the secret tests, after the samples.
+    pub ignores_samples: bool,
+    /// For each test of its own.
+    pub accept_score: f64,
+    pub reject_score: f64,
+    /// Earlier groups. Unless all pass, this one is not run.
+    pub requires: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum VerdictRule {
+    /// That of the first test in the suite to fail.
+    #[default]
+    FirstTest,
+    FirstMember,
+    WorstMember,
+    AlwaysAccept,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ScoreRule {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+    /// The average, rounded down unless a checker gave partial points.
+    Percentage,
+    /// All of `out_of` if it passes, else nothing.
+    AllOrNothing,
+}
+
+impl Case {
+    pub fn answer(&self) -> &[u8] {
+        self.answer.as_deref().unwrap_or_default()
+    }
+
+    pub fn hash(&self) -> String {
+        files::hash([&self.input, self.answer()])
+    }
+}
+
+impl Group {
+    /// Itself and all below it, parents first.
+    pub fn groups(&self) -> Vec<&Group> {
+        let below = self.members.iter().flat_map(|member| match member {
+            Member::Group(group) => group.groups(),
+            Member::Test { .. } => Vec::new(),
+        });
+        [self].into_iter().chain(below).collect()
+    }
+
+    /// The tests in it and below it, each with the name that it has there.
+    pub fn tests(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.groups().into_iter().flat_map(|group| &group.members).filter_map(|member| match member
+        {
+            Member::Test { index, name } => Some((*index, name.as_str())),
+            Member::Group(_) => None,
+        })
+    }
+}
+
+impl Suite {
+    /// Scored by the share of tests passed.
+    pub fn plain(tests: Vec<Test>) -> Suite {
+        let policy =
+            Policy { score: ScoreRule::Percentage, accept_score: 100.0, ..Policy::default() };
+        let members = tests.iter().enumerate().map(|(index, test)| test.member(index)).collect();
+        let root = Group { members, policy, out_of: Some(100.0), ..Group::default() };
+        Suite { tests, root, ..Suite::default() }
+    }
+
+    pub fn subtasks(&self) -> Vec<&Group> {
+        self.root.groups().into_iter().filter(|group| group.is_subtask).collect()
+    }
+
+    /// Names a subtask that any program would pass.
+    pub fn gap(&self) -> Option<String> {
+        let empty = self.subtasks().into_iter().find(|group| group.tests().next().is_none());
+        let empty = empty.map(|group| format!("the subtask {} has no tests", group.name));
+        empty.or(self.tests.is_empty().then(|| "there are no tests".to_string()))
+    }
+}
+
+impl Test {
+    pub fn of_files(name: String, input: PathBuf, answer: Option<PathBuf>) -> Test {
+        Test {
+            name,
+            origin: Origin::Files { input, answer },
+            arguments: Arc::default(),
+            aliases: Vec::new(),
+        }
+    }
+
+    pub fn member(&self, index: usize) -> Member {
+        Member::Test { index, name: self.name.clone() }
+    }
+
+    /// Reads or generates the test, without the cache.
+    pub fn make(&self, problem: &Problem) -> Result<Case> {
+        let (input, answer) = match &self.origin {
+            Origin::Files { input, answer } => {
+                let read = |path: &PathBuf| files::read_text(Some(path));
+                (read(input)?, answer.as_ref().map(read).transpose()?)
+            }
+            Origin::Generated { recipe, .. } => {
+                let make = || -> Result<_> {
+                    let input = problem.generator()?.generate(recipe)?;
+                    let answer = match problem.referee.is_interactive() {
+                        true => Vec::new(),
+                        false => problem.solver()?.solve(&input, None)?,
+                    };
+                    Ok((input, Some(answer)))
+                };
+                make().with_context(|| format!("cannot make the test {}", self.name))?
+            }
+        };
+        Ok(Case { input, answer, arguments: self.arguments.clone() })
+    }
+
+    /// A test with a recorded hash is cached, and whatever is loaded has that hash.
+    pub fn load(&self, problem: &Problem) -> Result<Case> {
+        let Origin::Generated { recipe, hash: Some(hash), .. } = &self.origin else {
+            return self.make(problem);
+        };
+        let programs = problem.generator()?.prepare()? + &problem.solver()?.prepare()?;
+        let key = files::hash(recipe.arguments().iter().chain([hash, &programs]));
+        let stem = cache::folder(Part::Tests)?.join(key);
+        let [input, answer] = ["in", "ans"].map(|extension| stem.with_extension(extension));
+        let read = |path| cache::hold(path).and_then(|_held| fs::read(path));
+        if let (Ok(input), Ok(answer)) = (read(&input), read(&answer)) {
+            let case = Case { input, answer: Some(answer), arguments: self.arguments.clone() };
+            if case.hash() == *hash {
+                return Ok(case);
+            }
+        }
+        let case = self.make(problem)?;
+        ensure!(
+            case.hash() == *hash,
+            "the test {} does not match its recorded hash; see `judge check`",
+            self.name
+        );
+        files::replace(&input, &case.input)?;
+        files::replace(&answer, case.answer())?;
+        Ok(case)
+    }
+}

@@ -1,0 +1,224 @@
+//! The table of languages. In its commands, `{sources}` and `{flags}` are lists; `{out}` is the
+//! build's folder, `{tool}` the compiler or interpreter, `{java}` its virtual machine, `{main}` the
+//! file or class to start, `{memory}` the limit in MiB, and `{stack}` the stack's in KiB.
+
+use std::path::Path;
+
+pub struct Language {
+    pub name: &'static str,
+    /// As ICPC packages call it.
+    pub code: &'static str,
+    pub extensions: &'static [&'static str],
+    /// The environment variable that names another tool.
+    pub variable: &'static str,
+    /// The first that is installed is taken.
+    pub tools: &'static [&'static str],
+    /// The arguments that make the tool print its version, if it does that quickly.
+    pub version: &'static [&'static str],
+    /// They come before the user's flags, which therefore win.
+    pub usual_flags: &'static [&'static str],
+    pub warning_flags: &'static [&'static str],
+    /// For the build that explains a crash.
+    pub debug_flags: &'static [&'static str],
+    pub build: &'static [&'static str],
+    pub inputs: Inputs,
+    pub run: &'static [&'static str],
+    /// Resident memory that is allowed on top of the limit, where the runtime bounds its own heap.
+    pub runtime_mib: u64,
+    /// What the runtime says as it ends for want of memory.
+    pub out_of_memory: &'static [&'static str],
+    /// Whether `hooks/forks.py` can run it.
+    pub forks: bool,
+}
+
+/// How to learn what a build read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Inputs {
+    /// The compiler lists headers, and the linker its objects.
+    Headers,
+    /// The compiler lists modules. It is given the main file alone.
+    Modules,
+    /// It builds a copy of the sources, under the names that it wants, and sees nothing else.
+    Copies,
+    /// The build only checks the syntax, so nothing is kept.
+    Interpreted,
+}
+
+const NONE: Language = Language {
+    name: "",
+    code: "",
+    extensions: &[],
+    variable: "",
+    tools: &[],
+    version: &["--version"],
+    usual_flags: &[],
+    warning_flags: &[],
+    debug_flags: &[],
+    build: &[],
+    inputs: Inputs::Copies,
+    run: &["{out}/main"],
+    runtime_mib: 0,
+    out_of_memory: &[],
+    forks: false,
+};
+
+/// Less the warnings that correct contest code sets off all the time.
+const C_WARNINGS: &[&str] = &[
+    "-Wall",
+    "-Wno-sign-compare",
+    "-Wno-unused",
+    "-Wno-unused-result",
+    "-Wno-char-subscripts",
+    "-Wno-unknown-pragmas",
+];
+const C_DEBUG: &[&str] = &["-O0", "-g", "-fsanitize=address,undefined", "-D_GLIBCXX_DEBUG"];
+
+pub static CPP: Language = Language {
+    name: "C++",
+    code: "cpp",
+    extensions: &["cpp", "cc", "cxx", "c++", "C"],
+    variable: "CXX",
+    tools: &["g++"],
+    usual_flags: &["-O2", "-std=gnu++20", "-DONLINE_JUDGE"],
+    warning_flags: C_WARNINGS,
+    debug_flags: C_DEBUG,
+    build: &["-xc++", "{sources}", "-xnone", "{flags}", "-lm", "-o", "{out}/main"],
+    inputs: Inputs::Headers,
+    out_of_memory: &["instance of 'std::bad_alloc'"],
+    ..NONE
+};
+
+pub static C: Language = Language {
+    name: "C",
+    code: "c",
+    extensions: &["c"],
+    variable: "CC",
+    tools: &["gcc"],
+    usual_flags: &["-O2", "-std=gnu17", "-DONLINE_JUDGE"],
+    warning_flags: C_WARNINGS,
+    debug_flags: C_DEBUG,
+    build: &["-xc", "{sources}", "-xnone", "{flags}", "-lm", "-o", "{out}/main"],
+    inputs: Inputs::Headers,
+    ..NONE
+};
+
+pub static RUST: Language = Language {
+    name: "Rust",
+    code: "rust",
+    extensions: &["rs"],
+    variable: "RUSTC",
+    tools: &["rustc"],
+    usual_flags: &["-Copt-level=3", "--edition=2021", "--crate-name=main", "--cfg", "ONLINE_JUDGE"],
+    debug_flags: &["-Copt-level=0", "-g", "-Cdebug-assertions=on"],
+    build: &["{sources}", "{flags}", "-o", "{out}/main"],
+    inputs: Inputs::Modules,
+    out_of_memory: &["memory allocation of "],
+    ..NONE
+};
+
+pub static PYTHON: Language = Language {
+    name: "Python",
+    code: "python3",
+    extensions: &["py", "py3"],
+    variable: "PYTHON",
+    tools: &["python3"],
+    build: &["-c", include_str!("../hooks/syntax.py"), "{sources}"],
+    inputs: Inputs::Interpreted,
+    run: &["{tool}", "-B", "{flags}", "{main}"],
+    out_of_memory: &["\nMemoryError"],
+    forks: true,
+    ..NONE
+};
+
+pub static PYTHON_2: Language = Language {
+    name: "Python 2",
+    code: "python2",
+    extensions: &["py2"],
+    variable: "PYTHON2",
+    tools: &["pypy2", "python2"],
+    forks: false,
+    ..PYTHON
+};
+
+pub static JAVA: Language = Language {
+    name: "Java",
+    code: "java",
+    extensions: &["java"],
+    variable: "JAVAC",
+    tools: &["javac"],
+    version: &[],
+    usual_flags: &["-encoding", "UTF-8", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"],
+    build: &["-cp", "{out}", "-d", "{out}", "{flags}", "{sources}"],
+    run: &[
+        "{java}",
+        "-Dfile.encoding=UTF-8",
+        "-DONLINE_JUDGE=true",
+        "-XX:+UseSerialGC",
+        // One array has to fit the old generation, so that gets most of the heap.
+        "-XX:NewRatio=7",
+        "-XX:+ExitOnOutOfMemoryError",
+        "-XX:-UsePerfData",
+        "-Xss{stack}k",
+        "-Xms{memory}m",
+        "-Xmx{memory}m",
+        "-cp",
+        "{out}:{out}/main.jar",
+        "{main}",
+    ],
+    runtime_mib: 192,
+    out_of_memory: &["java.lang.OutOfMemoryError"],
+    ..NONE
+};
+
+pub static KOTLIN: Language = Language {
+    name: "Kotlin",
+    code: "kotlin",
+    extensions: &["kt"],
+    variable: "KOTLINC",
+    tools: &["kotlinc"],
+    usual_flags: &["-include-runtime"],
+    build: &["-d", "{out}/main.jar", "{flags}", "{sources}"],
+    ..JAVA
+};
+
+pub static GO: Language = Language {
+    name: "Go",
+    code: "go",
+    extensions: &["go"],
+    variable: "GO",
+    tools: &["go"],
+    version: &["version"],
+    build: &["build", "-o", "{out}/main", "{flags}", "{sources}"],
+    out_of_memory: &["runtime: out of memory"],
+    ..NONE
+};
+
+pub static JAVASCRIPT: Language = Language {
+    name: "JavaScript",
+    code: "javascript",
+    extensions: &["js", "mjs", "cjs"],
+    variable: "NODE",
+    tools: &["node", "nodejs"],
+    build: &["--check", "{main}"],
+    inputs: Inputs::Interpreted,
+    run: &["{tool}", "--stack-size={stack}", "--max-old-space-size={memory}", "{flags}", "{main}"],
+    runtime_mib: 96,
+    out_of_memory: &["JavaScript heap out of memory", "Array buffer allocation failed"],
+    ..NONE
+};
+
+pub static LANGUAGES: [&Language; 9] =
+    [&CPP, &C, &RUST, &PYTHON, &PYTHON_2, &JAVA, &KOTLIN, &GO, &JAVASCRIPT];
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Language) -> bool {
+        self.code == other.code
+    }
+}
+
+/// By its extension. Case matters only between `.C` and `.c`.
+pub fn of(path: &Path) -> Option<&'static Language> {
+    let extension = path.extension()?.to_str()?;
+    let find = |wanted: &str| LANGUAGES.into_iter().find(|it| it.extensions.contains(&wanted));
+    find(extension).or_else(|| find(&extension.to_lowercase()))
+}

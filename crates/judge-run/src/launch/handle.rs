@@ -1,0 +1,140 @@
+//! The judge's end of a launcher.
+
+use super::link::{self, Order, Request};
+use super::{Argument, Job, LAUNCHER_ARGUMENT, Place, Run, Setup, Usage, tree};
+use anyhow::{Context, Result, anyhow};
+use judge_base::{MIB, files, lock, workers};
+use judge_model::Ending;
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::{Pid, getpid, set_child_subreaper};
+use std::fs::{self, File};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::{fs::FileExt, process::CommandExt};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+
+const STDERR_KEPT: u64 = MIB;
+
+/// Any other child of the judge is what a killed launcher left.
+static LAUNCHERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+
+pub struct Handle {
+    socket: OwnedFd,
+    process: Child,
+    /// It holds only the scratch folder, so that a program may remove or lock that.
+    home: PathBuf,
+    streams: [File; 3],
+}
+
+pub fn scratch(home: &Path) -> PathBuf {
+    home.join("work")
+}
+
+impl Handle {
+    pub fn start(setup: &Setup) -> Result<Handle> {
+        set_child_subreaper(Some(getpid()))?;
+        let stream = |name| memfd_create(name, MemfdFlags::CLOEXEC).map(File::from);
+        let streams = [stream("stdin")?, stream("stdout")?, stream("stderr")?];
+        let (socket, theirs) = link::pair()?;
+        let home =
+            tempfile::TempDir::with_prefix("judge-").context("cannot create a temporary folder")?;
+        fs::create_dir(scratch(home.path()))?;
+        let mut launchers = lock(&LAUNCHERS);
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0("judge").arg(LAUNCHER_ARGUMENT).stdin(theirs).stdout(Stdio::null());
+        let process = command.spawn().context("cannot start the launcher")?;
+        launchers.push(Pid::from_child(&process));
+        drop((launchers, command));
+        let handle = Handle { socket, process, home: home.keep(), streams };
+        link::send(
+            &handle.socket,
+            &(setup, handle.home.as_os_str()),
+            &handle.streams.each_ref().map(File::as_fd),
+        )?;
+        Ok(handle)
+    }
+
+    pub fn run(&self, job: Job) -> Result<Run> {
+        let ([stdin, stdout, stderr], scratch) = (&self.streams, scratch(&self.home));
+        let prepare = || -> std::io::Result<()> {
+            for (name, bytes) in &job.files {
+                if name.components().nth(1).is_some() {
+                    fs::create_dir_all(files::folder_of(&scratch.join(name)))?;
+                }
+                fs::write(scratch.join(name), bytes)?;
+            }
+            stdin.write_all_at(job.input, 0)?;
+            stdin.set_len(job.input.len() as u64)
+        };
+        prepare().with_context(|| format!("cannot write in {}", self.home.display()))?;
+        let word = |argument| match argument {
+            Argument::Text(text) => text,
+            Argument::Scratch(name) => scratch.join(name).into(),
+        };
+        let folder = match job.place {
+            Place::Users => None,
+            Place::Scratch => Some(scratch.clone().into()),
+            Place::In(folder) => Some(folder.into()),
+        };
+        let Job { cpu_seconds, wall_seconds, fresh, .. } = job;
+        let arguments = job.arguments.into_iter().map(word).collect();
+        let order = Order::Run(Request { arguments, folder, cpu_seconds, wall_seconds, fresh });
+        let sent =
+            link::send(&self.socket, &order, &Vec::from_iter(job.streams.iter().map(AsFd::as_fd)));
+        // The other end of a pipe must see it close when the program ends.
+        drop(job.streams);
+        sent.context("the launcher ended unexpectedly")?;
+
+        let mut stop = job.stop;
+        while !link::ready([self.socket.as_fd(); 2])?[0] {
+            workers::check_interrupt()?;
+            if stop.take_if(|stop| stop.load(Relaxed)).is_some() {
+                link::send(&self.socket, &Order::Stop, &[])?;
+            }
+        }
+        let reply = link::receive::<Result<Usage, String>>(&self.socket, &mut [0; 8192])?;
+        let usage =
+            reply.context("the launcher ended unexpectedly")?.0.map_err(|cause| anyhow!(cause))?;
+        let read = |name| {
+            Some(scratch.join(name)).filter(|it| it.is_file()).and_then(|it| fs::read(it).ok())
+        };
+        let collected = job.collect.iter().map(read).collect();
+        if files::clear(&scratch).is_err() {
+            files::clear(&self.home)?;
+            fs::create_dir(&scratch)?;
+        }
+        let kept = if matches!(usage.ending, Ending::OutOfOutput(_)) { 0 } else { u64::MAX };
+        Ok(Run {
+            usage,
+            stdout: take_end(stdout, kept)?,
+            stderr: take_end(stderr, STDERR_KEPT)?,
+            collected,
+        })
+    }
+}
+
+/// The last `most` bytes of a file, which is left empty.
+fn take_end(file: &File, most: u64) -> Result<Vec<u8>> {
+    let size = file.metadata()?.len();
+    let mut bytes = vec![0; size.min(most) as usize];
+    if size > 0 {
+        file.read_exact_at(&mut bytes, size.saturating_sub(most))?;
+        file.set_len(0)?;
+    }
+    Ok(bytes)
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        _ = rustix::net::shutdown(&self.socket, rustix::net::Shutdown::Both);
+        let tidied = self.process.wait().is_ok_and(|status| status.success());
+        let mut launchers = lock(&LAUNCHERS);
+        launchers.retain(|&launcher| launcher != Pid::from_child(&self.process));
+        if !tidied {
+            tree::kill_children_but(&launchers);
+            _ = files::remove(&self.home);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! This process's descendants. It is their subreaper, so none can leave the tree.
+
+use procfs::process::Process;
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions, getpid};
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Default)]
+pub struct Load {
+    pub seconds: f64,
+    pub memory_bytes: u64,
+}
+
+impl Load {
+    pub fn raise_to(&mut self, other: Load) {
+        self.seconds = self.seconds.max(other.seconds);
+        self.memory_bytes = self.memory_bytes.max(other.memory_bytes);
+    }
+}
+
+fn children(parent: Pid) -> Vec<Pid> {
+    static LISTED: LazyLock<bool> =
+        LazyLock::new(|| std::fs::exists("/proc/thread-self/children").unwrap_or(false));
+    let ids: Vec<i32> = if *LISTED {
+        let tasks =
+            Process::new(parent.as_raw_pid()).and_then(|it| it.tasks()).into_iter().flatten();
+        tasks
+            .flatten()
+            .flat_map(|task| task.children().unwrap_or_default())
+            .map(|id| id as i32)
+            .collect()
+    } else {
+        let all = procfs::process::all_processes().into_iter().flatten().flat_map(|it| it?.stat());
+        all.filter(|stat| stat.ppid == parent.as_raw_pid()).map(|stat| stat.pid).collect()
+    };
+    ids.into_iter().filter_map(Pid::from_raw).collect()
+}
+
+/// CPU time so far and resident memory now, summed over all but the `server` itself.
+pub fn load(server: Option<Pid>) -> Load {
+    let (mut load, mut pending) = (Load::default(), children(getpid()));
+    while let Some(id) = pending.pop() {
+        pending.extend(children(id));
+        let stat = Process::new(id.as_raw_pid()).and_then(|process| process.stat());
+        if let Some(stat) = stat.ok().filter(|_| Some(id) != server) {
+            let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64;
+            load.seconds += ticks as f64 / procfs::ticks_per_second() as f64;
+            load.memory_bytes += stat.rss * procfs::page_size();
+        }
+    }
+    load
+}
+
+/// The leader is not yet reaped, so its id is still its own.
+pub fn kill_group(leader: Pid) {
+    _ = process::kill_process_group(leader, Signal::KILL);
+    _ = process::kill_process(leader, Signal::KILL);
+}
+
+/// Kills and reaps until no other child is left. Each death hands over the next generation.
+pub fn kill_children_but(spared: &[Pid]) {
+    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    while process::waitid(WaitId::All, peek).is_ok() {
+        let mut strays = children(getpid());
+        strays.retain(|child| !spared.contains(child));
+        strays.retain(|&stray| process::kill_process(stray, Signal::KILL).is_ok());
+        if strays.is_empty() {
+            return;
+        }
+        for stray in strays {
+            _ = process::waitpid(Some(stray), WaitOptions::empty());
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Turns files into programs, runs them under limits, and lets them play the roles of a problem.
+//! Internal: nothing here is a stable interface.
+#![allow(missing_docs)]
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("judge runs on Linux, WSL 2 included; the solver crates build anywhere");
+
+mod build;
+mod diagnosis;
+pub mod languages;
+mod launch;
+mod program;
+pub mod roles;
+mod source;
+mod toolchain;
+
+pub use build::build;
+pub use launch::{LAUNCHER_ARGUMENT, serve};
+pub use program::Program;
+pub use source::Source;
+pub use toolchain::Unavailable;

@@ -1,0 +1,118 @@
+//! A program that is ready to start.
+
+use crate::languages::Language;
+use crate::launch::{Confines, Runner};
+use anyhow::Result;
+use judge_base::{MIB, cache};
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const HOOKS: [(&str, &str); 4] = [
+    ("forks.py", include_str!("../hooks/forks.py")),
+    ("draws.py", include_str!("../hooks/draws.py")),
+    ("draws.c", include_str!("../hooks/draws.c")),
+    ("draws.hpp", include_str!("../hooks/draws.hpp")),
+];
+
+/// The folder that holds the hooks as files.
+pub fn hooks() -> Result<PathBuf> {
+    cache::unpack(&HOOKS.map(|(name, text)| (PathBuf::from(name), text)))
+}
+
+/// What goes into the blanks of a language's commands.
+#[derive(Clone, Default)]
+pub struct Blanks {
+    pub tool: Vec<OsString>,
+    pub flags: Vec<String>,
+    pub sources: Vec<PathBuf>,
+    pub out: PathBuf,
+    pub java: PathBuf,
+    pub main: OsString,
+}
+
+impl Blanks {
+    pub fn fill(&self, template: &[impl AsRef<str>]) -> Vec<OsString> {
+        let words = template.iter().flat_map(|word| match word.as_ref() {
+            "{tool}" => self.tool.clone(),
+            "{flags}" => self.flags.iter().map(OsString::from).collect(),
+            "{sources}" => self.sources.iter().map(OsString::from).collect(),
+            "{java}" => vec![self.java.clone().into()],
+            "{main}" => vec![self.main.clone()],
+            word => vec![
+                Vec::from_iter(word.split("{out}").map(OsString::from)).join(self.out.as_os_str()),
+            ],
+        });
+        words.collect()
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Program {
+    pub(crate) language: Option<&'static Language>,
+    pub(crate) blanks: Blanks,
+    /// Arguments that always follow, where it has no language.
+    pub(crate) arguments: Vec<OsString>,
+    /// Changes whenever the program does.
+    pub fingerprint: String,
+    pub warnings: Vec<u8>,
+    /// The files that its build read.
+    pub(crate) inputs: Vec<PathBuf>,
+    /// Keeps the build in the cache.
+    pub(crate) _held: Option<Arc<File>>,
+}
+
+impl Program {
+    pub fn of_command(executable: PathBuf, arguments: Vec<OsString>) -> Program {
+        let blanks = Blanks { main: executable.into(), ..Blanks::default() };
+        Program { blanks, arguments, ..Program::default() }
+    }
+
+    /// The program itself, unless a runtime starts it.
+    pub(crate) fn executable(&self) -> Option<PathBuf> {
+        let command = self.command(Confines::lenient(0));
+        let direct = self.language.is_none() || command.len() == 1;
+        direct.then(|| PathBuf::from(&command[0]))
+    }
+
+    fn command(&self, confines: Confines) -> Vec<OsString> {
+        let Some(language) = self.language else {
+            return [vec![self.blanks.main.clone()], self.arguments.clone()].concat();
+        };
+        // A runtime has to meet its own bound before the kernel's, and a heap cannot pass the machine.
+        let stack_kib = (confines.stack_bytes.min(1024 * MIB) / 1024 * 15 / 16).to_string();
+        let memory_mib = (confines.memory_bytes.min(Confines::largest_block()) / MIB).to_string();
+        let sized =
+            |word: &&str| word.replace("{stack}", &stack_kib).replace("{memory}", &memory_mib);
+        self.blanks.fill(&Vec::from_iter(language.run.iter().map(sized)))
+    }
+
+    pub(crate) fn runner(&self, confines: Confines) -> Runner {
+        let runtime_bytes = self.language.map_or(0, |language| language.runtime_mib * MIB);
+        let memory_bytes = confines.memory_bytes + runtime_bytes;
+        let own = |name| std::env::var(name).unwrap_or_default();
+        // No judge minds a leak, and undefined behaviour must not pass.
+        Runner::new(self.command(confines), Confines { memory_bytes, ..confines })
+            .with_variable(
+                "ASAN_OPTIONS",
+                &format!("detect_leaks=0:quarantine_size_mb=16:{}", own("ASAN_OPTIONS")),
+            )
+            .with_variable(
+                "UBSAN_OPTIONS",
+                &format!("print_stacktrace=1:{}:halt_on_error=1", own("UBSAN_OPTIONS")),
+            )
+    }
+
+    /// As [`Program::runner`], but where it can, it starts the interpreter once and forks it.
+    pub(crate) fn forking_runner(&self, confines: Confines, options: &[&str]) -> Result<Runner> {
+        let runner = self.runner(confines);
+        if !self.language.is_some_and(|language| language.forks) {
+            return Ok(runner);
+        }
+        let mut server = self.command(confines);
+        server.insert(server.len() - 1, hooks()?.join("forks.py").into());
+        server.extend(options.iter().map(OsString::from));
+        Ok(runner.with_server(server))
+    }
+}

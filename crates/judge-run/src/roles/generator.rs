@@ -1,0 +1,92 @@
+//! A program that prints inputs.
+
+use super::Juror;
+use super::hooks::Hooked;
+use crate::launch::{self, Job};
+use anyhow::{Result, ensure};
+use judge_model::{Generator, HookedGenerator, Recipe, Role, Unreached};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+const SEED: &str = "{seed}";
+
+/// How a recipe becomes arguments.
+#[derive(Clone)]
+pub enum Calling {
+    /// `SEED SHAPE name=value`
+    Plain,
+    /// `SEED SHAPE -name=value`, which testlib's `opt` reads.
+    Dashed,
+    /// These words, with the seed in place of `{seed}`, or else after them.
+    Words(Vec<String>),
+}
+
+pub struct GeneratorProgram {
+    juror: Juror,
+    calling: Calling,
+    hooked: OnceLock<Result<Hooked, Unreached>>,
+}
+
+impl Role for GeneratorProgram {
+    /// A stress run will want both of its builds, so they are made side by side.
+    fn prepare(&self) -> Result<String> {
+        std::thread::scope(|scope| {
+            if self.juror.source.repeated {
+                scope.spawn(|| _ = self.hooked());
+            }
+            Ok(self.juror.built()?.0.fingerprint.clone())
+        })
+    }
+
+    fn path(&self) -> Option<PathBuf> {
+        Some(self.juror.source.path.clone())
+    }
+}
+
+impl Calling {
+    pub(super) fn arguments(&self, recipe: &Recipe) -> Vec<String> {
+        let mut words = recipe.arguments();
+        match self {
+            Calling::Plain => words,
+            Calling::Dashed => {
+                words
+                    .iter_mut()
+                    .rev()
+                    .take(recipe.settings.len())
+                    .for_each(|word| word.insert(0, '-'));
+                words
+            }
+            Calling::Words(given) => {
+                let after = given.iter().all(|word| !word.contains(SEED)).then(|| words[0].clone());
+                given.iter().map(|word| word.replace(SEED, &words[0])).chain(after).collect()
+            }
+        }
+    }
+}
+
+impl GeneratorProgram {
+    pub fn new(juror: Juror, calling: Calling) -> GeneratorProgram {
+        GeneratorProgram { juror, calling, hooked: OnceLock::new() }
+    }
+}
+
+impl Generator for GeneratorProgram {
+    fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>> {
+        let run = self
+            .juror
+            .run(Job { arguments: launch::words(&self.arguments(recipe)), ..self.juror.job() })?;
+        ensure!(run.succeeded(), self.juror.failure(&run));
+        Ok(run.stdout)
+    }
+
+    fn arguments(&self, recipe: &Recipe) -> Vec<String> {
+        self.calling.arguments(recipe)
+    }
+
+    fn hooked(&self) -> Result<&dyn HookedGenerator, Unreached> {
+        match self.hooked.get_or_init(|| Hooked::new(&self.juror, self.calling.clone())) {
+            Ok(hooked) => Ok(hooked),
+            Err(reason) => Err(reason.clone()),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Programs in the roles of a problem. When one of the jury's fails, the error says which.
+
+mod checker;
+mod conversation;
+mod generator;
+mod hooks;
+mod interactor;
+mod protocol;
+mod solution;
+mod solver;
+mod validator;
+
+pub use checker::CheckerProgram;
+pub use generator::{Calling, GeneratorProgram};
+pub use interactor::InteractorProgram;
+pub use protocol::{Protocol, Scoring};
+pub use solution::{Solution, enter, run_attached};
+pub use solver::SolverProgram;
+pub use validator::{PackageValidators, ValidatorProgram};
+
+use crate::launch::{Confines, Job, Place, Run, Runner};
+use crate::{Program, Source, Unavailable};
+use anyhow::{Context, Result, anyhow};
+use judge_base::{MIB, text};
+use judge_model::Limits;
+use std::sync::OnceLock;
+
+/// One of the jury's programs, built on first use.
+pub struct Juror {
+    role: &'static str,
+    source: Source,
+    /// What reports call it, if not by its path.
+    label: Option<String>,
+    limits: Limits,
+    place: Place,
+    built: OnceLock<Result<(Program, Runner), Failure>>,
+}
+
+#[derive(Clone)]
+enum Failure {
+    Unavailable(Unavailable),
+    Other(String),
+}
+
+impl Juror {
+    /// `limits` are the solution's. It gets ten times the time, or 10 seconds if that is more.
+    pub fn new(role: &'static str, source: Source, limits: Limits) -> Juror {
+        let limits = Limits { seconds: (10.0 * limits.seconds).max(10.0), ..limits };
+        Juror { role, source, label: None, limits, place: Place::Users, built: OnceLock::new() }
+    }
+
+    /// As a package's programs run: in an empty folder, so that they write nothing into it.
+    pub fn of_package(self, label: String, seconds: f64) -> Juror {
+        Juror {
+            label: Some(label),
+            place: Place::Scratch,
+            limits: Limits { seconds, ..self.limits },
+            ..self
+        }
+    }
+
+    fn label(&self) -> String {
+        self.label.clone().unwrap_or_else(|| text::path(&self.source.path))
+    }
+
+    fn name(&self) -> String {
+        format!("the {} {}", self.role, self.label())
+    }
+
+    fn confines(&self) -> Confines {
+        Confines::lenient(self.limits.memory_mib * MIB)
+    }
+
+    fn built(&self) -> Result<&(Program, Runner)> {
+        let build = || -> Result<_> {
+            let built = crate::build(&self.source).with_context(|| self.name())?;
+            let program =
+                built.map_err(|said| anyhow!("{} does not compile; {said}", self.name()))?;
+            let runner = match self.source.repeated {
+                true => program.forking_runner(self.confines(), &[])?,
+                false => program.runner(self.confines()),
+            };
+            Ok((program, runner))
+        };
+        let keep = |error: anyhow::Error| match error.is::<Unavailable>() {
+            true => Failure::Unavailable(Unavailable(format!("{error:#}"))),
+            false => Failure::Other(format!("{error:#}")),
+        };
+        self.built.get_or_init(|| build().map_err(keep)).as_ref().map_err(|failure| {
+            match failure.clone() {
+                Failure::Unavailable(cause) => cause.into(),
+                Failure::Other(message) => anyhow!(message),
+            }
+        })
+    }
+
+    fn job<'a>(&self) -> Job<'a> {
+        Job { place: self.place.clone(), ..Job::within(self.limits.seconds) }
+    }
+
+    fn run(&self, job: Job) -> Result<Run> {
+        self.built()?.1.run(job).with_context(|| self.name())
+    }
+
+    fn failure(&self, run: &Run) -> anyhow::Error {
+        anyhow!("{} {}", self.name(), run.account())
+    }
+}
+
+/// Meets `Role` for a type whose program is its field `juror`.
+macro_rules! role {
+    ($type:ty) => {
+        impl judge_model::Role for $type {
+            fn prepare(&self) -> anyhow::Result<String> {
+                Ok(self.juror.built()?.0.fingerprint.clone())
+            }
+
+            fn path(&self) -> Option<std::path::PathBuf> {
+                Some(self.juror.source.path.clone())
+            }
+        }
+    };
+}
+use role;
+
+/// The last line of the first of `streams` that has any.
+fn last_line<'a>(streams: impl IntoIterator<Item = &'a Vec<u8>>) -> Vec<u8> {
+    let said = streams.into_iter().map(|text| text.trim_ascii()).find(|text| !text.is_empty());
+    said.and_then(|text| text.rsplit(|&byte| byte == b'\n').next()).unwrap_or_default().to_vec()
+}

@@ -1,0 +1,123 @@
+//! The two ways in which a checker or an interactor is called and gives its ruling.
+
+use super::{Juror, last_line};
+use crate::launch::{self, Argument, Job, Run};
+use anyhow::{Context, Result, bail, ensure};
+use judge_model::{Case, Cause, Ending, Points, Ruling};
+use std::path::Path;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protocol {
+    Testlib,
+    Icpc(Scoring),
+}
+
+/// Whether a package's validator writes scores.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scoring {
+    Never,
+    Maybe,
+    Always,
+}
+
+const FEEDBACK: [&str; 4] = [
+    "feedback/judgemessage.txt",
+    "feedback/teammessage.txt",
+    "feedback/score.txt",
+    "feedback/score_multiplier.txt",
+];
+
+impl Protocol {
+    /// An interactor is given no `output`.
+    pub(super) fn job<'a>(
+        self,
+        juror: &Juror,
+        case: &'a Case,
+        output: Option<&'a [u8]>,
+    ) -> Job<'a> {
+        let mut job = juror.job();
+        job.files = vec![(Path::new("input"), &case.input), (Path::new("answer"), case.answer())];
+        if self == Protocol::Testlib {
+            job.files.extend(output.map(|output| (Path::new("output"), output)));
+            job.arguments = ["input", "output", "answer"].map(Argument::Scratch).into();
+            job.collect.extend(output.is_none().then_some("output"));
+        } else {
+            job.input = output.unwrap_or_default();
+            job.files.push((Path::new(FEEDBACK[0]), b""));
+            job.arguments = ["input", "answer", "feedback/"].map(Argument::Scratch).into();
+            job.arguments.extend(launch::words(&case.arguments.checker));
+            job.collect = FEEDBACK.into();
+        }
+        job
+    }
+
+    pub(super) fn ruling(self, juror: &Juror, run: &Run) -> Result<Ruling> {
+        let Ending::Exited(code) = run.usage.ending else { bail!(juror.failure(run)) };
+        let ruling = match self {
+            Protocol::Testlib => testlib(code, run),
+            Protocol::Icpc(scoring) => icpc(code, run, scoring),
+        };
+        ruling.with_context(|| juror.name())?.ok_or_else(|| juror.failure(run))
+    }
+}
+
+/// `None` if it failed. The start of its message decides, as exit codes differ between builds.
+fn testlib(code: i32, run: &Run) -> Result<Option<Ruling>> {
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let after = |start: &str| stderr.lines().rev().find_map(|line| line.strip_prefix(start));
+    let remark = last_line([&run.stderr, &run.stdout]);
+    let number = |text: &str| text.parse::<f64>().ok().filter(|it| (0.0..=100.0).contains(it));
+    let share = if let Some(rest) = after("partially correct (") {
+        rest.split(')').next().and_then(number).map(|percent| percent / 100.0)
+    } else if let Some(rest) = after("points ").filter(|_| code == 7) {
+        let points = rest.split_whitespace().next().and_then(number);
+        points.map(|points| if points > 1.0 { points / 100.0 } else { points })
+    } else {
+        // An uncaught exception of Python's or Java's also exits with 1.
+        let crashed = ["Traceback (most", "Exception in thread", "Node.js v"]
+            .iter()
+            .any(|it| after(it).is_some());
+        return Ok(match code {
+            0 => Some(Ruling::default()),
+            _ if crashed || after("FAIL ").is_some() => None,
+            // Wrong answer, presentation error, surplus output and missing output.
+            1 | 2 | 4 | 8 => Some(Some(Cause::Rejected(remark)).into()),
+            _ => after("wrong answer").map(|_| Some(Cause::Rejected(remark)).into()),
+        });
+    };
+    let said = || judge_base::text::excerpt(&remark, 200);
+    let share = share
+        .with_context(|| format!("points are a share up to 1, or a percentage: {}", said()))?;
+    let fault = (share < 1.0).then_some(Cause::PartlyRight { share, remark });
+    Ok(Some(Ruling { fault, points: Some(Points::Share(share)) }))
+}
+
+fn icpc(code: i32, run: &Run, scoring: Scoring) -> Result<Option<Ruling>> {
+    let [for_judges, for_team, score, multiplier] = &run.collected[..] else { return Ok(None) };
+    if code == 43 {
+        let said = [for_judges, for_team].into_iter().flatten().chain([&run.stderr]);
+        let said =
+            said.map(|text| text.trim_ascii()).find(|text| !text.is_empty()).unwrap_or_default();
+        let lines = Vec::from_iter(judge_base::text::lines(said).take(1000));
+        return Ok(Some(Some(Cause::Rejected(lines.join(&b"; "[..]))).into()));
+    }
+    if code != 42 {
+        return Ok(None);
+    }
+    let number = |text: &Vec<u8>| {
+        let number = str::from_utf8(text).ok().and_then(|text| text.trim().parse::<f64>().ok());
+        number.filter(|it| it.is_finite()).context("its score is not a number")
+    };
+    let points = match (score, multiplier) {
+        (Some(_), Some(_)) => bail!("it wrote both a score and a multiplier"),
+        (Some(score), None) => Some(Points::Absolute(number(score)?)),
+        (None, Some(multiplier)) => Some(Points::Share(number(multiplier)?)),
+        (None, None) => None,
+    };
+    ensure!(
+        !matches!(points, Some(Points::Share(it)) if !(0.0..=1.0).contains(&it)),
+        "its multiplier is outside 0 to 1"
+    );
+    ensure!(points.is_some() || scoring != Scoring::Always, "it wrote no score.txt");
+    Ok(Some(Ruling { fault: None, points: points.filter(|_| scoring != Scoring::Never) }))
+}

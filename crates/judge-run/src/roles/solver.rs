@@ -1,0 +1,57 @@
+//! A program that prints right answers.
+
+use super::{Juror, Solution, role};
+use crate::launch::{Job, Place, Run};
+use anyhow::{Result, ensure};
+use judge_model::{Contestant, Ending, Limits, NAIVE_BYTES, NamedFiles, Solver};
+use std::path::Path;
+use std::time::Duration;
+
+pub struct SolverProgram {
+    pub juror: Juror,
+    pub files: NamedFiles,
+}
+
+role!(SolverProgram);
+
+impl SolverProgram {
+    /// Where a problem names files, it may use those or the streams.
+    fn run(&self, input: &[u8], patience: Option<Duration>) -> Result<Run> {
+        let mut job = Job { input, ..self.juror.job() }.given_up_after(patience);
+        job.files.extend(self.files.input.iter().map(|name| (Path::new(name), input)));
+        job.collect.extend(self.files.output.as_deref());
+        if !job.files.is_empty() || !job.collect.is_empty() {
+            job.place = Place::Scratch;
+        }
+        let mut run = self.juror.run(job)?;
+        run.stdout = run.collected.pop().flatten().unwrap_or(run.stdout);
+        Ok(run)
+    }
+
+    fn answer(&self, run: Run) -> Result<Vec<u8>> {
+        ensure!(run.succeeded(), self.juror.failure(&run));
+        Ok(run.stdout)
+    }
+}
+
+impl Solver for SolverProgram {
+    fn name(&self) -> String {
+        self.juror.label()
+    }
+
+    fn solve(&self, input: &[u8], patience: Option<Duration>) -> Result<Vec<u8>> {
+        self.answer(self.run(input, patience)?)
+    }
+
+    fn solve_if_small(&self, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        let run = (input.len() <= NAIVE_BYTES).then(|| self.run(input, None)).transpose()?;
+        run.filter(|run| run.usage.ending != Ending::OutOfCpuTime)
+            .map(|run| self.answer(run))
+            .transpose()
+    }
+
+    fn enter(&self, limits: Limits) -> Result<Box<dyn Contestant>> {
+        let program = self.juror.built()?.0.clone();
+        Ok(Box::new(Solution::new(program, Some(&self.juror.source), limits, &self.files)?))
+    }
+}

@@ -1,0 +1,68 @@
+//! A program as the user has it: a file or a folder, and how to build it.
+
+use crate::Unavailable;
+use crate::languages::{self, Language};
+use anyhow::Result;
+use judge_base::files;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+#[derive(Clone, Default)]
+pub struct Source {
+    pub path: PathBuf,
+    /// In place of the one that its extension names.
+    pub language: Option<&'static Language>,
+    /// In place of the language's usual compiler or interpreter.
+    pub compiler: Option<OsString>,
+    pub flags: Vec<String>,
+    /// The file or class to start, where there are several.
+    pub entry: Option<String>,
+    /// It will run on many small inputs, so a quick start is worth a slower build.
+    pub repeated: bool,
+    /// Its like will be built again, so a precompiled header is worth making.
+    pub rebuilt: bool,
+    pub debug: bool,
+}
+
+impl From<PathBuf> for Source {
+    fn from(path: PathBuf) -> Source {
+        Source { path, ..Source::default() }
+    }
+}
+
+impl Source {
+    /// Its language and its files in that language, the main one first. `None` for a file in no
+    /// known language.
+    pub fn parts(&self) -> Result<Option<(&'static Language, Vec<PathBuf>)>> {
+        if !self.path.is_dir() {
+            let language = self.language.or(languages::of(&self.path));
+            return Ok(language.map(|language| (language, vec![self.path.clone()])));
+        }
+        let mut sources = files::tree(&self.path)?;
+        let has =
+            |language: &Language| sources.iter().any(|it| languages::of(it) == Some(language));
+        let found = languages::LANGUAGES.into_iter().find(|language| has(language));
+        let unknown =
+            || Unavailable(format!("{} is in no language that judge knows", self.path.display()));
+        let language =
+            self.language.filter(|language| has(language)).or(found).ok_or_else(unknown)?;
+        sources.retain(|path| languages::of(path) == Some(language));
+        sources.sort_by_key(|path| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            let named = self.entry.as_ref().is_some_and(|entry| path.ends_with(entry));
+            (!named, stem != "__main__", stem != "main", stem == "__init__")
+        });
+        Ok(Some((self.language.unwrap_or(language), sources)))
+    }
+
+    /// Its language, if the tools for that are here.
+    pub fn installed_language(&self) -> Option<&'static Language> {
+        let (language, _) = self.parts().ok()??;
+        crate::toolchain::Tool::find(language, self).ok().map(|_| language)
+    }
+
+    /// Whether it is a folder with its own `build` or `run` script.
+    pub fn has_scripts(&self) -> bool {
+        ["build", "run"].iter().any(|name| self.path.join(name).is_file())
+    }
+}

@@ -1,0 +1,78 @@
+//! Makes a failing input smaller. Internal: nothing here is a stable interface.
+//!
+//! A [`Reducer`] owns the best input, the memory of what was tried, and the budget. A pass only
+//! proposes candidates. Its functions return `None` once the search has to end.
+#![forbid(unsafe_code)]
+#![allow(missing_docs)]
+
+pub mod draws;
+mod reducer;
+pub mod text;
+
+pub use reducer::{Oracle, Reducer, Trial, size};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use std::ops::Range;
+
+/// Rounds in a row that may drop nothing. Where only scattered values fail, lowering them could
+/// creep on for a million rounds.
+const IDLE_ROUNDS: usize = 2;
+
+/// `0..count` in `parts` runs. The last comes first, as dropping it disturbs the least.
+fn runs(count: usize, parts: usize) -> Vec<Range<usize>> {
+    let length = count.div_ceil(parts).max(1);
+    (0..count).step_by(length).rev().map(|start| start..count.min(start + length)).collect()
+}
+
+/// 0, 1, 2, 3, 4, 6, 8, 12 and so on, below `end`. Past 256 the steps are wider.
+fn ascending(end: u64) -> Vec<u64> {
+    let next = |&value: &u64| match value {
+        0..4 => Some(value + 1),
+        4..256 => Some(value + (1 << (value.ilog2() - 1))),
+        _ => value.checked_mul(4),
+    };
+    std::iter::successors(Some(0), next).take_while(|&value| value < end).collect()
+}
+
+/// Looks for the lowest number below `value` that a search takes. `first` tries numbers in order,
+/// and tells which it took. Going up from 0 also suits a number that is used modulo something.
+fn lower(value: u64, mut first: impl FnMut(&[u64]) -> Option<Option<usize>>) -> Option<()> {
+    let steps = ascending(value);
+    let found = first(&steps)?;
+    let Some(mut refused) = steps[..found.unwrap_or(steps.len())].last().copied() else {
+        return Some(());
+    };
+    let mut taken = found.map_or(value, |index| steps[index]);
+    // Where one less will not do, a search is seldom worth its cost.
+    if found.is_none() {
+        let near = [refused.midpoint(taken), taken - 1];
+        let Some(index) = first(&near)? else { return Some(()) };
+        taken = near[index];
+    }
+    while taken - refused > 1 {
+        let middle = refused.midpoint(taken);
+        *(if first(&[middle])?.is_some() { &mut taken } else { &mut refused }) = middle;
+    }
+    Some(())
+}
+
+struct Dice(Xoshiro256PlusPlus);
+
+impl Dice {
+    fn new(seed: usize) -> Dice {
+        Dice(Xoshiro256PlusPlus::seed_from_u64(seed as u64))
+    }
+
+    fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.word()) * count as u128) >> 64) as usize
+    }
+
+    fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.below(items.len()))
+    }
+}

@@ -1,0 +1,138 @@
+//! The one loop that every pass goes through.
+
+use judge_base::{lock, workers};
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+/// A search by chance gives up after this long, if its count of tries has not ended it.
+const LUCK: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trial {
+    Invalid,
+    /// It does not fail, or not in the same way.
+    Passes,
+    Fails,
+}
+
+pub trait Oracle: Sync {
+    /// `generated` inputs come from the generator. `None` ends the search.
+    fn judge(&self, input: &[u8], generated: bool) -> Option<Trial>;
+
+    /// This failing input is the best so far.
+    fn adopted(&self, _input: &[u8]) {}
+}
+
+impl<F: Fn(&[u8]) -> Option<Trial> + Sync> Oracle for F {
+    fn judge(&self, input: &[u8], _: bool) -> Option<Trial> {
+        self(input)
+    }
+}
+
+/// What inputs are ordered by: the count of numbers and other visible characters, then the bytes.
+/// A number too long for 64 bits counts as a string.
+pub fn size(input: &[u8]) -> (usize, usize) {
+    let runs = input.chunk_by(|a, b| (a.is_ascii_digit() || *a == b'-') && b.is_ascii_digit());
+    let units = runs
+        .filter(|run| !run[0].is_ascii_whitespace())
+        .map(|run| if run.len() > 20 { run.len() } else { 1 });
+    (units.sum(), input.len())
+}
+
+pub(crate) fn digest(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+pub struct Reducer<'a> {
+    best: Vec<u8>,
+    oracle: &'a dyn Oracle,
+    known: Mutex<HashMap<u64, Trial>>,
+    jobs: usize,
+    deadline: Option<Instant>,
+}
+
+impl<'a> Reducer<'a> {
+    pub fn new(
+        failing: Vec<u8>,
+        oracle: &'a dyn Oracle,
+        jobs: usize,
+        deadline: Option<Instant>,
+    ) -> Reducer<'a> {
+        Reducer { best: failing, oracle, known: Mutex::default(), jobs, deadline }
+    }
+
+    pub fn best(&self) -> &[u8] {
+        &self.best
+    }
+
+    /// For a pass with an order of its own. Returns whether the candidate is now the best.
+    pub fn offer(&mut self, candidate: &[u8]) -> Option<bool> {
+        Some(self.first(1, false, |_| Some((candidate.to_vec(), ())))?.is_some())
+    }
+
+    /// Tries proposals on all cores, and adopts the first that fails. So the count of cores does
+    /// not change the result. A pass proposes only what it takes for better than the best.
+    pub fn first<T: Send>(
+        &mut self,
+        count: usize,
+        generated: bool,
+        propose: impl Fn(usize) -> Option<(Vec<u8>, T)> + Sync,
+    ) -> Option<Option<(usize, T)>> {
+        let attempt = |index: u64| {
+            if self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                || workers::interrupted()
+            {
+                return Some(None);
+            }
+            let (input, extra) = propose(index as usize)?;
+            match self.trial(&input, generated) {
+                Some(Trial::Fails) => Some(Some((input, extra))),
+                Some(_) => None,
+                None => Some(None),
+            }
+        };
+        let Some((index, found)) =
+            workers::find_first(self.jobs.min(count), |it| it < count as u64, attempt)
+        else {
+            return Some(None);
+        };
+        let (input, extra) = found?;
+        if input != self.best {
+            self.oracle.adopted(&input);
+            self.best = input;
+        }
+        Some(Some((index as usize, extra)))
+    }
+
+    fn trial(&self, input: &[u8], generated: bool) -> Option<Trial> {
+        if input == self.best {
+            return Some(Trial::Fails);
+        }
+        let key = digest(input);
+        let known = lock(&self.known).get(&key).copied();
+        let trial = known
+            .filter(|&known| known != Trial::Fails)
+            .or_else(|| self.oracle.judge(input, generated))?;
+        lock(&self.known).insert(key, trial);
+        Some(trial)
+    }
+
+    pub(crate) fn known_count(&self) -> usize {
+        lock(&self.known).len()
+    }
+
+    /// Whether this input was tried, and found valid.
+    pub(crate) fn knows_valid(&self, input: &[u8]) -> bool {
+        lock(&self.known).get(&digest(input)).is_some_and(|&trial| trial != Trial::Invalid)
+    }
+}
+
+/// The numbers of `rounds` batches of a search by chance, for as long as there is time.
+pub(crate) fn lucky_rounds(rounds: usize) -> impl Iterator<Item = usize> {
+    let start = Instant::now();
+    (0..rounds).take_while(move |_| start.elapsed() < LUCK)
+}

@@ -1,0 +1,118 @@
+//! Puts the user's own `#include "..."` files in place. Those in angle brackets stay, as does any
+//! that is found nowhere but on the system's path.
+
+use anyhow::{Result, ensure};
+use judge_base::{events, files};
+use regex_lite::Regex;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const LARGEST_BYTES: usize = 16 << 20;
+/// Comments and literals come first, so that nothing in them is taken for a directive.
+const PIECES: &str = r#"(?m)//(?:.*\\\n)*.*|/\*(?s:.*?)\*/|R"\((?s:.*?)\)"|R"\w+\((?s:.*?)\)\w+"|"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|^[ \t]*#[ \t]*(?:include[ \t]*"(?<file>[^"\n]+)"|(?<once>pragma[ \t]+once)|(?<open>if)|(?<close>endif))"#;
+const GUARD: &str = r"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*(?:ifndef\s+|if\s+!\s*defined\W+)(\w+)\)?.*\s+#\s*define\s+(\w+)";
+
+struct Inliner {
+    pieces: Regex,
+    guard: Regex,
+    keeps_testlib: bool,
+    /// The files that are being read, the innermost last.
+    open: Vec<PathBuf>,
+    /// For each file that is read only once: its number, and whether it is sure to be in already.
+    guarded: BTreeMap<PathBuf, (usize, bool)>,
+}
+
+pub fn inline(root: &Path, keeps_testlib: bool) -> Result<Vec<u8>> {
+    let (pieces, guard) = (Regex::new(PIECES)?, Regex::new(GUARD)?);
+    let text = Inliner { pieces, guard, keeps_testlib, open: Vec::new(), guarded: BTreeMap::new() }
+        .file(root, false)?;
+    Ok(text.chars().map(|byte| byte as u8).collect())
+}
+
+impl Inliner {
+    /// Each byte is one character here, so that any encoding passes through unchanged.
+    fn file(&mut self, path: &Path, is_conditional: bool) -> Result<String> {
+        let text = String::from_iter(files::read_text(Some(path))?.into_iter().map(char::from));
+        let (real, pieces) = (path.canonicalize()?, self.pieces.clone());
+        let has_pragma = pieces.captures_iter(&text).any(|piece| piece.name("once").is_some());
+        let has_guard = self.guard.captures(&text).is_some_and(|names| names[1] == names[2])
+            && wraps_all(&pieces, &text);
+        let mut number = self.guarded.len();
+        if has_pragma || has_guard {
+            let (own_number, is_in) = self.guarded.entry(real.clone()).or_insert((number, false));
+            if *is_in || self.open.contains(&real) {
+                return Ok(String::new());
+            }
+            (number, *is_in) = (*own_number, !is_conditional);
+        }
+        ensure!(!self.open.contains(&real), "{} includes itself", path.display());
+        self.open.push(real);
+        let (mut inlined, mut done, mut depth) = (String::new(), 0, -i32::from(has_guard));
+        for piece in pieces.captures_iter(&text) {
+            depth +=
+                i32::from(piece.name("open").is_some()) - i32::from(piece.name("close").is_some());
+            let replacement = match piece.name("file") {
+                Some(name) => self.header(path, name.as_str(), is_conditional || depth > 0)?,
+                None => piece.name("once").map(|_| String::new()),
+            };
+            if let (Some(replacement), Some(whole)) = (replacement, piece.get(0)) {
+                inlined.extend([&text[done..whole.start()], &replacement]);
+                done = whole.end();
+            }
+            ensure!(inlined.len() <= LARGEST_BYTES, "{} comes to over 16 MiB", path.display());
+        }
+        self.open.pop();
+        inlined += &text[done..];
+        // Whether a conditional copy is taken is not known here, so the pragma becomes a guard.
+        let guard = format!("BUNDLED_HEADER_{number}");
+        Ok(if has_pragma {
+            format!("#ifndef {guard}\n#define {guard}\n{}\n#endif\n", inlined.trim())
+        } else {
+            inlined
+        })
+    }
+
+    /// `None` if the line is to stay.
+    fn header(
+        &mut self,
+        includer: &Path,
+        name: &str,
+        is_conditional: bool,
+    ) -> Result<Option<String>> {
+        let name: std::ffi::OsString =
+            std::os::unix::ffi::OsStringExt::from_vec(name.chars().map(|it| it as u8).collect());
+        let variables = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"]
+            .into_iter()
+            .flat_map(std::env::var_os);
+        let folders = variables.flat_map(|paths| Vec::from_iter(std::env::split_paths(&paths)));
+        let mut places = [files::folder_of(includer).to_path_buf()]
+            .into_iter()
+            .chain(folders)
+            .map(|it| it.join(&name));
+        match places.find(|place| place.is_file()) {
+            _ if self.keeps_testlib && Path::new(&name).ends_with("testlib.h") => {
+                Ok(Some("#include \"testlib.h\"".to_string()))
+            }
+            Some(path) => Ok(Some(self.file(&path, is_conditional)?.trim_end().to_string() + "\n")),
+            None => {
+                events::warn(format!(
+                    "{} is not beside {}, so its #include stays",
+                    name.display(),
+                    includer.display()
+                ));
+                Ok(None)
+            }
+        }
+    }
+}
+
+/// Whether the first conditional ends the file.
+fn wraps_all(pieces: &Regex, text: &str) -> bool {
+    let mut depth = 0;
+    let end = pieces.captures_iter(text).find(|piece| {
+        depth += i32::from(piece.name("open").is_some()) - i32::from(piece.name("close").is_some());
+        depth == 0 && piece.name("close").is_some()
+    });
+    let rest = end.and_then(|piece| piece.get(0)).map(|end| &text[end.end()..]);
+    rest.is_some_and(|rest| !rest.contains(['#', ';']))
+}

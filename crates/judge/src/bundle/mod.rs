@@ -1,0 +1,36 @@
+//! A program as one file, for an online judge.
+
+mod edits;
+mod includes;
+mod modules;
+mod reach;
+mod solver;
+
+pub use solver::of_solver;
+
+use anyhow::{Context, Result};
+use include_dir::Dir;
+use judge_base::files;
+use judge_run::languages;
+use std::path::Path;
+
+/// A file in any other language is one already.
+pub fn of_file(path: &Path, keeps_testlib: bool) -> Result<Vec<u8>> {
+    match languages::of(path) {
+        Some(language) if *language == languages::RUST => modules::inline(path, &|path| {
+            path.is_file().then(|| files::read_raw(Some(path))).transpose()
+        })
+        .map(String::into_bytes),
+        Some(language) if language.inputs == languages::Inputs::Headers => {
+            includes::inline(path, keeps_testlib)
+        }
+        _ => files::read_raw(Some(path)),
+    }
+}
+
+pub fn of_embedded(folder: &Dir, root: &str) -> Result<String> {
+    modules::inline(Path::new(root), &|path| {
+        Ok(folder.get_file(path).map(|file| file.contents().to_vec()))
+    })
+    .context("the built-in sources")
+}

@@ -1,0 +1,129 @@
+//! `judge check`
+
+use super::subject::{Target, prepare_package_validator};
+use crate::cli::Check;
+use crate::report::{self, check::CheckReport};
+use crate::signals;
+use anyhow::{Context, Result, bail, ensure};
+use judge_base::events::Task;
+use judge_base::{text, workers};
+use judge_formats::problem_folder::{Library, MANIFEST, record_hashes};
+use judge_formats::{Options, package};
+use judge_model::Problem;
+use judge_run::languages::{self, Inputs};
+use std::path::{Path, PathBuf};
+
+/// Waiting for slow submissions is most of a check, and the format keeps them far from the limit.
+const PACKAGE_OVERTIME: f64 = 1.2;
+
+pub fn run(library: &Library, options: &Check) -> Result<bool> {
+    signals::catch()?;
+    let names = names(library, options)?;
+    let (mut reports, mut errors) = (Vec::new(), Vec::new());
+    for name in &names {
+        match check(library, name, options) {
+            Ok(report) if options.json => reports.push(report),
+            Ok(report) => {
+                report::print(&format!(
+                    "{}{}",
+                    if reports.is_empty() { "" } else { "\n" },
+                    report.text()?
+                ))?;
+                reports.push(report);
+            }
+            Err(error) if names.len() == 1 || workers::interrupted() => return Err(error),
+            // The rest of a contest is still worth checking.
+            Err(error) => {
+                errors.push(format!("{}: {error:#}", name.display()));
+                report::complain("error", &errors[errors.len() - 1]);
+            }
+        }
+    }
+    match &reports[..] {
+        _ if !options.json => {}
+        [report] if errors.is_empty() => report::print_json(&report.json())?,
+        all => report::print_json(&report::check::merged(all, &errors))?,
+    }
+    ensure!(
+        errors.is_empty(),
+        "{} could not be checked",
+        text::count(errors.len() as u64, "problem")
+    );
+    Ok(reports.iter().all(CheckReport::passed))
+}
+
+/// With each contest's folder replaced by its packages.
+fn names(library: &Library, options: &Check) -> Result<Vec<PathBuf>> {
+    let ids = library.ids();
+    let mut names =
+        Vec::from_iter(ids.iter().filter(|_| options.ids.is_empty()).map(PathBuf::from));
+    for name in &options.ids {
+        let is_folder =
+            name.is_dir() && !ids.contains(name.to_string_lossy().trim_end_matches('/'));
+        let found = if is_folder { package::packages_in(name)? } else { vec![name.clone()] };
+        ensure!(!found.is_empty(), "there is no problem.yaml in or under {}", name.display());
+        names.extend(found);
+    }
+    Ok(names)
+}
+
+/// In one pool, so that no core waits for a later step. Whatever fails here fails again in its turn.
+fn build_all(problem: &Problem, jobs: usize) -> Result<()> {
+    let _task = Task::start("building", Some(1));
+    let mut builds: Vec<Box<dyn Fn() + Sync>> = vec![Box::new(|| _ = problem.referee.prepare())];
+    builds.extend(
+        problem.validator.iter().map(|it| Box::new(|| _ = it.prepare()) as Box<dyn Fn() + Sync>),
+    );
+    let compiled = problem
+        .submissions
+        .iter()
+        .filter(|it| languages::of(&it.path).is_none_or(|it| it.inputs != Inputs::Interpreted));
+    builds.extend(
+        compiled.map(|it| Box::new(|| _ = (it.enter)(problem.limits)) as Box<dyn Fn() + Sync>),
+    );
+    workers::map(jobs, &builds, |_, build| {
+        build();
+        Ok(())
+    })
+    .map(drop)
+}
+
+fn check(library: &Library, name: &Path, options: &Check) -> Result<CheckReport> {
+    let flags = Options { time_limit: options.time_limit, ..Options::default() };
+    let (problem, manifest, time_limit_origin) = match Target::of(library, name)? {
+        Target::File(path) => bail!(
+            "{} is no problem or package; to judge a solution, use `judge test`",
+            path.display()
+        ),
+        Target::Shelved(shelved) => {
+            let problem = shelved.whole(&flags)?;
+            problem.validator()?;
+            problem.solver()?;
+            ensure!(
+                problem.naive.is_some() || problem.referee.is_interactive(),
+                "this needs a naive solver"
+            );
+            (problem, shelved.folder().map(|folder| folder.join(MANIFEST)), None)
+        }
+        Target::Package(package) => {
+            let mut problem = package.problem(&flags)?;
+            problem.limits.overtime = PACKAGE_OVERTIME;
+            build_all(&problem, options.jobs.count())?;
+            prepare_package_validator(&mut problem)?;
+            let origin =
+                if problem.timing.is_some() { "derived from the submissions" } else { "as stated" };
+            (problem, None, Some(origin))
+        }
+    };
+    let manifest = options
+        .record
+        .then(|| manifest.context("--record needs a problem folder of your own"))
+        .transpose()?;
+    problem.referee.prepare()?;
+    let mut suite = problem.suite()?;
+    let inspection =
+        judge_engine::check::inspect(&problem, &mut suite, options.record, options.jobs.count())?;
+    manifest.iter().try_for_each(|manifest| record_hashes(manifest, &inspection.hashes))?;
+    let subtasks = suite.subtasks().iter().map(|subtask| subtask.name.clone()).collect();
+    Ok(CheckReport { id: problem.id.unwrap_or_default(), subtasks, time_limit_origin, inspection })
+}

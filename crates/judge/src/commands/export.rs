@@ -1,0 +1,109 @@
+//! `judge export`
+
+use crate::cli::Site;
+use crate::{built_in, bundle, report, signals};
+use anyhow::{Context, Result, bail};
+use judge_base::events::Task;
+use judge_base::{text, workers};
+use judge_engine::Grader;
+use judge_formats::Options;
+use judge_formats::export::{self, Assistant, OneFile, Target};
+use judge_formats::problem_folder::Shelved;
+use judge_model::{Contestant, Entry, Limits, Submission, Verdict};
+use std::path::Path;
+
+/// A site's machine may be faster, so a test holds a solution to TLE only if it takes this much longer.
+const SLOW_MARGIN: f64 = 2.0;
+
+pub fn run(shelved: &Shelved, site: Site, out: &Path, jobs: usize) -> Result<()> {
+    signals::catch()?;
+    let problem = shelved.whole(&Options::default())?;
+    let suite = problem.suite()?;
+    let grader =
+        Grader { problem: &problem, suite: &suite, jobs, run_all: true, shares_the_machine: false };
+    let target = match site {
+        Site::Icpc => Target::Icpc,
+        Site::Luogu => Target::Luogu,
+        Site::Hydro => Target::Hydro,
+    };
+    let helper = Helper { grader, built_in: shelved.built_in().and_then(built_in::row) };
+    let notes = export::write(&problem, &suite, target, out, &helper, jobs)?;
+    let notes: String =
+        notes.iter().map(|note| format!("note: {}\n", text::escape(note.as_bytes()))).collect();
+    report::print(&format!("Wrote {}\n{notes}", text::path(out)))
+}
+
+struct Helper<'a> {
+    grader: Grader<'a>,
+    built_in: Option<&'static built_in::Row>,
+}
+
+fn contestant(submission: &Submission, limits: Limits) -> Result<Box<dyn Contestant>> {
+    match (submission.enter)(limits)? {
+        Entry::Ready { contestant, .. } => Ok(contestant),
+        Entry::CompileError(cause) | Entry::Skipped(cause) => {
+            bail!("{} cannot run: {cause}", submission.name)
+        }
+    }
+}
+
+impl Assistant for Helper<'_> {
+    fn flatten(&self, path: &Path, keeps_testlib: bool) -> Result<OneFile> {
+        Ok(OneFile { name: path.to_path_buf(), text: bundle::of_file(path, keeps_testlib)? })
+    }
+
+    fn built_in_solver(&self) -> Result<OneFile> {
+        let row = self.built_in.context("this needs a solver")?;
+        Ok(OneFile {
+            name: "solver.rs".into(),
+            text: bundle::of_solver(row.solver.name)?.into_bytes(),
+        })
+    }
+
+    fn built_in_validator(&self) -> Result<OneFile> {
+        let (name, flags) = self.built_in.context("this needs a validator")?.validator;
+        let file = OneFile {
+            name: name.into(),
+            text: bundle::of_embedded(&built_in::VALIDATORS, name)?.into_bytes(),
+        };
+        Ok(OneFile {
+            text: file.without_flags(flags).context("its flags cannot be written into it")?,
+            ..file
+        })
+    }
+
+    fn first_failure(&self, submission: &Submission, tests: &[usize]) -> Result<Option<usize>> {
+        let Grader { problem, suite, jobs, .. } = self.grader;
+        let limits = Limits { seconds: SLOW_MARGIN * problem.limits.seconds, ..problem.limits };
+        let (contestant, grader) =
+            (contestant(submission, limits)?, Grader { jobs: 1, ..self.grader });
+        let failure = |turn: u64| {
+            let test = tests[turn as usize];
+            let finding = grader.run(&*contestant, &suite.tests[test], &|| false);
+            finding
+                .map(|finding| {
+                    finding.filter(|it| it.outcome.verdict() != Verdict::Ac).map(|_| test)
+                })
+                .transpose()
+        };
+        workers::find_first(jobs, |turn| turn < tests.len() as u64, failure)
+            .map(|(_, test)| test)
+            .transpose()
+    }
+
+    fn slowest_accepted_seconds(&self) -> Result<f64> {
+        let (Grader { problem, suite, .. }, mut slowest) = (self.grader, 0.0);
+        for submission in problem.submissions.iter().filter(|it| it.expectation.is_to_pass()) {
+            let task = Task::start(&format!("timing {}", submission.name), Some(suite.tests.len()));
+            let grade = self.grader.grade(&*contestant(submission, problem.limits)?, &task)?;
+            anyhow::ensure!(
+                grade.passed_all(),
+                "{} gets {}; see `judge check`",
+                submission.name,
+                grade.verdict
+            );
+            slowest = grade.tests.iter().map(|test| test.outcome.seconds).fold(slowest, f64::max);
+        }
+        Ok(slowest)
+    }
+}

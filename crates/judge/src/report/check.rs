@@ -1,0 +1,120 @@
+//! The result of `judge check`, as text or JSON.
+
+use super::test::with_optional;
+use super::{Score, paint, painted, table};
+use anyhow::Result;
+use judge_base::text::{self, escape};
+use judge_engine::check::{Inspection, Row};
+use serde_json::{Value, json};
+use std::fmt::Write;
+
+pub struct CheckReport {
+    pub id: String,
+    pub subtasks: Vec<String>,
+    /// Where it is not the problem's plain word: how the time limit came about.
+    pub time_limit_origin: Option<&'static str>,
+    pub inspection: Inspection,
+}
+
+fn row_json(Row { name, grade, as_expected }: &Row, prefix: &str) -> Value {
+    let fields = json!({
+        "name": format!("{prefix}{name}"),
+        "verdict": grade.as_ref().map_or("skipped".to_string(), |grade| grade.verdict.to_string()),
+        "score": grade.as_ref().ok().map(|grade| Score(grade.score)),
+        "as_expected": as_expected,
+    });
+    with_optional(fields, [("detail", grade.as_ref().err().cloned())])
+}
+
+/// Several problems, with the same fields as one. `errors` are of those that could not be checked.
+pub fn merged(reports: &[CheckReport], errors: &[String]) -> Value {
+    let solutions = reports
+        .iter()
+        .flat_map(|it| it.inspection.rows.iter().map(|row| row_json(row, &format!("{}/", it.id))));
+    json!({
+        "passed": errors.is_empty() && reports.iter().all(CheckReport::passed),
+        "time_limit": null,
+        "solutions": Vec::from_iter(solutions),
+        "problems": Vec::from_iter(reports.iter().map(CheckReport::json)),
+        "errors": errors,
+    })
+}
+
+impl CheckReport {
+    pub fn passed(&self) -> bool {
+        self.inspection.faults.is_empty()
+    }
+
+    pub fn json(&self) -> Value {
+        let Inspection { time_limit, rows, faults, notes, .. } = &self.inspection;
+        let solutions = Vec::from_iter(rows.iter().map(|row| row_json(row, "")));
+        json!({ "problem": self.id, "passed": self.passed(), "time_limit": time_limit, "solutions": solutions, "faults": faults, "notes": notes })
+    }
+
+    pub fn text(&self) -> Result<String> {
+        let (id, inspection) = (escape(self.id.as_bytes()), &self.inspection);
+        let mut text = format!(
+            "Checking {id}\n{}, {:.1} MB",
+            text::count(inspection.tests as u64, "test"),
+            inspection.bytes as f64 / 1e6
+        );
+        text.extend(
+            inspection.audited.map(|count| format!("; {count} compared with the naive solver")),
+        );
+        text.extend(
+            self.time_limit_origin
+                .map(|origin| format!("; the time limit is {} s, {origin}", inspection.time_limit)),
+        );
+        text += "\n";
+        inspection.notes.iter().try_for_each(|note| writeln!(text, "note: {note}"))?;
+        if !inspection.rows.is_empty() {
+            write!(text, "\n{}\n", self.matrix()?)?;
+        }
+        for reason in inspection.rows.iter().filter_map(|row| row.grade.as_ref().err()) {
+            writeln!(text, "skipped: {}", escape(reason.as_bytes()))?;
+        }
+        inspection
+            .faults
+            .iter()
+            .try_for_each(|fault| writeln!(text, "{}: {fault}", paint(false, "fault")))?;
+        Ok(format!(
+            "{text}{id} is {}\n",
+            paint(self.passed(), if self.passed() { "sound" } else { "not sound" })
+        ))
+    }
+
+    fn matrix(&self) -> Result<String> {
+        let heading = |name: &String| escape(name.trim_start_matches("secret/").as_bytes()) + "\t";
+        let columns = if self.subtasks.is_empty() {
+            "verdict\t".to_string()
+        } else {
+            self.subtasks.iter().map(heading).collect()
+        };
+        let mut matrix = format!("solution\t{columns}score\tfirst failure\n");
+        for Row { name, grade, .. } in &self.inspection.rows {
+            let name = escape(name.as_bytes());
+            let Ok(grade) = grade else {
+                writeln!(matrix, "{name}\tskipped\t{}", "\t".repeat(self.subtasks.len().max(1)))?;
+                continue;
+            };
+            let cell = |subtask: &String| match grade
+                .groups
+                .iter()
+                .find(|it| it.is_subtask && it.name == *subtask)
+            {
+                Some(subtask) => painted(subtask.verdict),
+                None if grade.groups.is_empty() => painted(grade.verdict),
+                None => "-".to_string(),
+            };
+            let cells = if self.subtasks.is_empty() {
+                vec![painted(grade.verdict)]
+            } else {
+                self.subtasks.iter().map(cell).collect()
+            };
+            let failure =
+                escape(grade.first_failure.as_ref().map_or("", |(name, _)| name).as_bytes());
+            writeln!(matrix, "{name}\t{}\t{}\t{failure}", cells.join("\t"), Score(grade.score))?;
+        }
+        table(&matrix)
+    }
+}

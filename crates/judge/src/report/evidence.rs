@@ -1,0 +1,75 @@
+//! A failed case, cut to a screen.
+
+use super::comparison::side_by_side;
+use judge_base::text;
+use judge_engine::Finding;
+use judge_model::{Diagnosis, Outcome, Referee, Verdict};
+
+const INPUT_LINES: usize = 6;
+/// Of a transcript's start, and of its end.
+const TRANSCRIPT_LINES: [usize; 2] = [3, 8];
+
+fn screen_width() -> usize {
+    terminal_size::terminal_size_of(std::io::stdout()).map_or(80, |(width, _)| usize::from(width.0))
+}
+
+/// Indented, with no line past the screen's edge.
+fn narrow<'a>(lines: impl Iterator<Item = &'a [u8]>) -> String {
+    let most = screen_width().saturating_sub(8).max(20);
+    lines.map(|line| format!("    {}\n", text::excerpt(line, most))).collect()
+}
+
+fn ends(whole: &[u8], [first, last]: [usize; 2]) -> String {
+    let count = text::lines(whole).count();
+    match count.saturating_sub(first + last) {
+        _ if whole.trim_ascii().is_empty() => "    (nothing)\n".to_string(),
+        0 | 1 => narrow(text::lines(whole)),
+        left_out => format!(
+            "{}    ... {}\n{}",
+            narrow(text::lines(whole).take(first)),
+            text::count(left_out as u64, "more line"),
+            narrow(text::lines(whole).skip(count - last))
+        ),
+    }
+}
+
+pub fn of_test(name: &str, Finding { case, outcome }: &Finding, referee: &Referee) -> String {
+    let mut shown = format!(
+        "Input of {}:\n{}",
+        text::escape(name.as_bytes()),
+        ends(&case.input, [INPUT_LINES, 0])
+    );
+    match referee {
+        _ if outcome.verdict() != Verdict::Wa => {}
+        Referee::Tokens(usual) => {
+            shown += &side_by_side(
+                case.answer(),
+                &outcome.output,
+                Some(case.arguments.tokens.unwrap_or(*usual)),
+                screen_width(),
+            );
+        }
+        Referee::Checker(_) => {
+            shown += &side_by_side(case.answer(), &outcome.output, None, screen_width())
+        }
+        Referee::Interactor(_) => {}
+    }
+    shown + &asides(outcome)
+}
+
+/// The transcript, and any stderr that the cause does not already give.
+pub fn asides(outcome: &Outcome) -> String {
+    let transcript = outcome.transcript.iter().map(|it| {
+        format!("Transcript (< to the solution, > from it):\n{}", ends(it, TRANSCRIPT_LINES))
+    });
+    let is_news = !super::crashed(outcome)
+        && outcome.verdict() != Verdict::Re
+        && !outcome.stderr.trim_ascii().is_empty();
+    transcript
+        .chain(is_news.then(|| format!("Stderr:\n{}", ends(&outcome.stderr, [0, 5]))))
+        .collect()
+}
+
+pub fn of_debug_build(diagnosis: Option<&Diagnosis>) -> String {
+    diagnosis.map(|diagnosis| format!("A debug build says:\n    {diagnosis}\n")).unwrap_or_default()
+}

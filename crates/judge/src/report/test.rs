@@ -1,0 +1,166 @@
+//! The result of `judge test`, as text or JSON.
+
+use super::{Score, evidence, painted, rounded, table};
+use anyhow::Result;
+use judge_base::text::{self, escape};
+use judge_engine::{Grade, TestResult};
+use judge_model::{Diagnosis, Limits, Referee, Verdict};
+use serde_json::{Value, json};
+use std::fmt::Write;
+
+pub struct TestReport {
+    pub problem: Option<String>,
+    pub solution: String,
+    pub limits: Limits,
+    pub referee: Referee,
+    pub grade: Grade,
+    pub warnings: Vec<u8>,
+    /// Of the first failure.
+    pub diagnosis: Option<Diagnosis>,
+}
+
+/// Adds the fields that are present.
+pub fn with_optional<const N: usize>(
+    mut object: Value,
+    fields: [(&str, Option<String>); N],
+) -> Value {
+    for (name, value) in fields.into_iter().filter(|(_, value)| value.is_some()) {
+        object[name] = value.into();
+    }
+    object
+}
+
+fn test_json(TestResult { name, outcome, .. }: &TestResult, prefix: &str) -> Value {
+    let fields = json!({
+        "name": format!("{prefix}{name}"),
+        "verdict": outcome.verdict(),
+        "seconds": rounded(outcome.seconds, 3),
+        "memory_mib": rounded(outcome.memory_mib, 1),
+    });
+    with_optional(fields, [("detail", super::detail(outcome))])
+}
+
+/// Several problems, with the same fields as one.
+pub fn merged(reports: &[TestReport]) -> Value {
+    let mut verdicts = reports.iter().map(|report| report.grade.verdict);
+    let tests = reports.iter().flat_map(|report| {
+        let prefix = format!("{}/", report.problem.as_deref().unwrap_or_default());
+        report.grade.tests.iter().map(move |test| test_json(test, &prefix))
+    });
+    json!({
+        "verdict": verdicts.find(|&verdict| verdict != Verdict::Ac).unwrap_or(Verdict::Ac),
+        "score": reports.iter().map(|report| report.grade.score).reduce(f64::min).map(Score),
+        "tests": Vec::from_iter(tests),
+        "problems": Vec::from_iter(reports.iter().map(TestReport::json)),
+    })
+}
+
+impl TestReport {
+    pub fn json(&self) -> Value {
+        let grade = &self.grade;
+        let subtasks = grade.groups.iter().filter(|group| group.is_subtask).map(|it| {
+            json!({ "name": it.name, "verdict": it.verdict, "score": Score(it.score), "out_of": it.out_of.map(Score) })
+        });
+        let fields = json!({
+            "problem": self.problem,
+            "solution": self.solution,
+            "time_limit": self.limits.seconds,
+            "memory_limit": self.limits.memory_mib,
+            "verdict": grade.verdict,
+            "score": Score(grade.score),
+            "tests": Vec::from_iter(grade.tests.iter().map(|test| test_json(test, ""))),
+            "skipped": grade.skipped,
+            "subtasks": Vec::from_iter(subtasks),
+        });
+        let lossy = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).into_owned();
+        with_optional(
+            fields,
+            [
+                ("detail", grade.compile_error.clone()),
+                ("warnings", Some(lossy(&self.warnings)).filter(|it| !it.is_empty())),
+                ("diagnosis", self.diagnosis.as_ref().map(Diagnosis::to_string)),
+                (
+                    "transcript",
+                    grade
+                        .first_failure
+                        .as_ref()
+                        .and_then(|(_, it)| it.outcome.transcript.as_ref())
+                        .map(lossy),
+                ),
+            ],
+        )
+    }
+
+    pub fn text(&self) -> Result<String> {
+        let TestReport { problem, solution, limits, grade, .. } = self;
+        let on =
+            problem.as_ref().map(|id| format!(" on {}", escape(id.as_bytes()))).unwrap_or_default();
+        let mut text =
+            format!("Testing {solution}{on} ({} s, {} MiB)\n\n", limits.seconds, limits.memory_mib);
+        if let Some(complaint) = &grade.compile_error {
+            return Ok(format!("{text}{}: {complaint}\n", painted(grade.verdict)));
+        }
+
+        // Lines without cells would break the columns, so stderr excerpts follow the table.
+        let (mut rows, mut excerpts) = (String::new(), String::new());
+        for TestResult { name, outcome, .. } in &grade.tests {
+            let (name, cause) = (
+                escape(name.as_bytes()),
+                outcome.cause.as_ref().map(|it| it.to_string()).unwrap_or_default(),
+            );
+            writeln!(
+                rows,
+                "{name}\t{}\t{:6.3} s\t{:6.1} MiB\t{cause}",
+                painted(outcome.verdict()),
+                outcome.seconds,
+                outcome.memory_mib
+            )?;
+            let excerpt = text::tail(&outcome.stderr);
+            if super::crashed(outcome)
+                && !outcome.stderr.trim_ascii().is_empty()
+                && !excerpts.contains(&excerpt)
+            {
+                writeln!(excerpts, "\nstderr of {name} ends:{excerpt}")?;
+            }
+        }
+        text += &table(&rows)?;
+        if !grade.skipped.is_empty() {
+            writeln!(
+                text,
+                "{} of failed subtasks skipped; --all runs them",
+                text::count(grade.skipped.len() as u64, "test")
+            )?;
+        }
+        if let Some((name, finding)) = &grade.first_failure {
+            write!(
+                text,
+                "\n{}{}",
+                evidence::of_test(name, finding, &self.referee),
+                evidence::of_debug_build(self.diagnosis.as_ref())
+            )?;
+        }
+        text += &excerpts;
+
+        rows.clear();
+        let subtasks = Vec::from_iter(grade.groups.iter().filter(|group| group.is_subtask));
+        for subtask in subtasks.iter().filter(|_| subtasks.len() > 1) {
+            let out_of =
+                subtask.out_of.map(|best| format!(" of {}", Score(best))).unwrap_or_default();
+            writeln!(
+                rows,
+                "subtask {}\t{}\t{:3}{out_of}",
+                escape(subtask.name.as_bytes()),
+                painted(subtask.verdict),
+                Score(subtask.score)
+            )?;
+        }
+        let passed = grade.tests.iter().filter(|test| test.outcome.cause.is_none()).count();
+        let total = text::count((grade.tests.len() + grade.skipped.len()) as u64, "test");
+        let verdict = super::paint(grade.passed_all(), grade.verdict);
+        Ok(format!(
+            "{text}\n{}{verdict}, score {}: passed {passed} of {total}\n",
+            table(&rows)?,
+            Score(grade.score)
+        ))
+    }
+}
