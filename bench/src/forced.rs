@@ -5,11 +5,12 @@ use best_moments::tuning::{Strategy, Tuning, solve};
 use fastio::{Backend, Solver};
 
 pub const ARGUMENT: &str = "--forced";
-pub const STRATEGIES: [Strategy; 7] = [
+pub const STRATEGIES: [Strategy; 8] = [
     Strategy::Scan,
     Strategy::Postings,
     Strategy::Bitmaps,
     Strategy::Projections,
+    Strategy::Slices,
     Strategy::Split(3),
     Strategy::Split(6),
     Strategy::Split(9),

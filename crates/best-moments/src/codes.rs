@@ -23,27 +23,41 @@ impl Coded {
     /// A tag's code is its distance from its attribute's lowest tag. Attributes whose tags lie too
     /// far apart for that are first ranked through a hash table.
     pub fn new<T: Integer>(mut users: Table<T>, mut moments: Table<T>, tuning: Tuning) -> Coded {
-        let (mut lowest, highest) = tuning.backend.vectorised(
+        let (mut lowest, mut highest) = tuning.backend.vectorised(
             #[inline(always)]
             || bounds(&moments),
         );
         let mut starts = vec![FIRST_CODE];
         let mut ranks = Vec::new();
-        for (attribute, (lowest, &highest)) in lowest.iter_mut().zip(&highest).enumerate() {
-            let mut span = highest.into().abs_diff((*lowest).into()).saturating_add(1);
+        for (attribute, (lowest, highest)) in lowest.iter_mut().zip(&mut highest).enumerate() {
+            let mut span = (*highest).into().abs_diff((*lowest).into()).saturating_add(1);
             if span > (users.len() + moments.len()) as u64 {
-                *lowest = T::from(0);
                 span = if users.len() < moments.len() {
                     rank(attribute, &mut users, &mut moments, &mut ranks)
                 } else {
                     rank(attribute, &mut moments, &mut users, &mut ranks)
                 };
+                (*lowest, *highest) = (T::from(0), T::from(span as i32 - 1));
             }
             starts.push(starts[attribute] + span as u32);
         }
-        let users = encode(users, &lowest, &starts, UNMATCHED_WISH, tuning);
-        let moments = encode(moments, &lowest, &starts, UNMATCHED_TAG, tuning);
+        let users = encode(users, [&lowest, &highest], &starts, UNMATCHED_WISH, tuning);
+        let moments = encode(moments, [&lowest, &highest], &starts, UNMATCHED_TAG, tuning);
         Coded { users, moments, starts }
+    }
+
+    /// Whether no cell has a code that matches nothing.
+    pub fn all_matched(&self, tuning: Tuning) -> bool {
+        let mut lowest = [(&self.users, FIRST_CODE), (&self.moments, FIRST_CODE)];
+        tuning.spread(self.moments.cells.len() as f64 * 0.4, (&mut lowest, 1), |_, part| {
+            for (table, lowest) in part {
+                *lowest = tuning.backend.vectorised(
+                    #[inline(always)]
+                    || table.cells.iter().fold(FIRST_CODE, |lowest, &code| code.min(lowest)),
+                );
+            }
+        });
+        lowest.iter().all(|&(_, lowest)| lowest == FIRST_CODE)
     }
 
     /// One more than the highest code.
@@ -66,7 +80,7 @@ fn bounds<T: Integer>(table: &Table<T>) -> (Vec<T>, Vec<T>) {
 
 fn encode<T: Integer>(
     table: Table<T>,
-    lowest: &[T],
+    bounds: [&[T]; 2],
     starts: &[u32],
     unmatched: u32,
     tuning: Tuning,
@@ -74,28 +88,22 @@ fn encode<T: Integer>(
     let Table { width, mut cells } = table;
     // Repeated, so that the loop is long enough for vector code however short a row is.
     let rows = 256usize.div_ceil(width).min(cells.len() / width).max(1);
-    let (lowest, spans) = (
-        lowest.repeat(rows),
-        starts.windows(2).map(|it| it[1] - it[0]).collect::<Vec<_>>().repeat(rows),
-    );
+    let [lowest, highest] = bounds.map(|bound| bound.repeat(rows));
     let starts = starts[..width].repeat(rows);
     tuning.spread(cells.len() as f64 * 0.3, (&mut cells, width), |_, part| {
         tuning.backend.vectorised(
             #[inline(always)]
             || {
                 for run in part.chunks_mut(rows * width) {
-                    for (((cell, &lowest), &start), &span) in
-                        run.iter_mut().zip(&lowest).zip(&starts).zip(&spans)
+                    for (((cell, &lowest), &highest), &start) in
+                        run.iter_mut().zip(&lowest).zip(&highest).zip(&starts)
                     {
-                        // Cut to the width of T, which keeps the lanes narrow.
-                        let distance = (*cell).into().wrapping_sub(lowest.into()) as u64
-                            & u64::MAX >> (64 - 8 * size_of::<T>());
-                        let known = (*cell >= lowest) & (distance < u64::from(span));
-                        *cell = T::from(if known {
-                            start.wrapping_add(distance as u32)
-                        } else {
-                            unmatched
-                        } as i32);
+                        let distance = ((*cell).into() as u32).wrapping_sub(lowest.into() as u32);
+                        // A mask, as the compiler turns a choice into a branch.
+                        let known =
+                            u32::from((*cell >= lowest) & (*cell <= highest)).wrapping_neg();
+                        let code = start.wrapping_add(distance) & known | unmatched & !known;
+                        *cell = T::from(code as i32);
                     }
                 }
             },

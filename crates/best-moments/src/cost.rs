@@ -56,3 +56,22 @@ pub fn projection(users: usize, moments: usize) -> f64 {
 pub fn postings(hits: u64, frequent: usize) -> f64 {
     hits as f64 * if frequent == 0 { 1.0 } else { 5.0 + 2.5 * pair(frequent) }
 }
+
+/// Packing the moments, and comparing the first few users with them.
+pub fn slice_attempt(attributes: usize, users: usize, moments: usize) -> f64 {
+    (users + moments * 2) as f64 * attributes as f64 * 0.1 + moments as f64 * 10.0
+}
+
+/// Sorting moments of so many `words` by one slice.
+pub fn slice_sorting(words: usize, moments: usize) -> f64 {
+    moments as f64 * (5.0 + words as f64) * if moments * words > 200_000 { 2.0 } else { 1.0 }
+}
+
+/// Scoring a bucket of `met` moments.
+pub fn slice_probe(words: usize, met: f64) -> f64 {
+    25.0 + met * slice_pair(words)
+}
+
+pub fn slice_pair(words: usize) -> f64 {
+    0.3 + words as f64 * 0.2
+}

@@ -2,9 +2,9 @@
 //! Hamming distance, with the earliest moment on ties.
 //!
 //! With few users or few moments every pair is compared (`scan`). Otherwise tags are renumbered
-//! (`codes`) and split by estimated cost (`cost`) into frequent and rare ones. `projections` and
-//! `bitmaps` find each user's best moment on the frequent tags alone. Any better moment shares a
-//! rare tag with the user, and `postings` scores exactly those.
+//! (`codes`) and split by estimated cost (`cost`) into frequent and rare ones. `projections`,
+//! `slices` and `bitmaps` find each user's best moment on the frequent tags alone. Any better moment
+//! shares a rare tag with the user, and `postings` scores exactly those.
 
 mod bitmaps;
 mod codes;
@@ -14,6 +14,7 @@ mod postings;
 mod projections;
 mod scan;
 mod search;
+mod slices;
 mod split;
 mod table;
 mod text;

@@ -64,13 +64,13 @@ fn answer<T: Integer>(
     tuning: Tuning,
     writer: &mut Writer<'_>,
 ) -> Result<(), Error> {
-    let users = read_table::<T>(&mut reader, user_count, attributes, "user")?;
+    let users = read_table::<T>(&mut reader, user_count, attributes, "user", tuning)?;
     let before_count = reader.offset();
     let moment_count = reader.count("T (the number of moments)")?;
     if moment_count == 0 && user_count > 0 {
         return Err(reader.expected(before_count, "at least one moment for the users"));
     }
-    let moments = read_table::<T>(&mut reader, moment_count, attributes, "moment")?;
+    let moments = read_table::<T>(&mut reader, moment_count, attributes, "moment", tuning)?;
     reader.finish()?;
     if attributes == 0 {
         return writer.row(std::iter::repeat_n(1, user_count));
@@ -83,12 +83,24 @@ fn read_table<T: Integer>(
     rows: usize,
     width: usize,
     kind: &str,
+    tuning: Tuning,
 ) -> Result<Table<T>, Error> {
     let mut cells = vec![T::from(0); reader.room_for(rows, width)];
-    for (first, batch) in (0..).step_by(BATCH_VALUES).zip(cells.chunks_mut(BATCH_VALUES)) {
-        reader.fill(batch, |i| {
-            format!("tag {} of {kind} {}", (first + i) % width + 1, (first + i) / width + 1)
-        })?;
+    let read = |reader: &mut Reader<'_>, (first, cells): (usize, &mut [T])| {
+        (first..).step_by(BATCH_VALUES).zip(cells.chunks_mut(BATCH_VALUES)).try_for_each(
+            |(first, batch)| {
+                let name = |i| format!("tag {} of {kind} {}", i % width + 1, i / width + 1);
+                reader.fill(batch, |i| name(first + i)).map(drop)
+            },
+        )
+    };
+    if cfg!(feature = "threads") {
+        let threads = tuning.threads.unwrap_or_else(|| fastio::threads_to_read(cells.len()));
+        let each = cells.len().div_ceil(threads).max(1);
+        let parts = (0..).step_by(each).zip(cells.chunks_mut(each));
+        fastio::read_parts(reader, parts.map(|job| fastio::Part { after: job.0, job }), read)?;
+        return Ok(Table { width, cells });
     }
+    read(reader, (0, &mut cells))?;
     Ok(Table { width, cells })
 }

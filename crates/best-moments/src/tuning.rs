@@ -17,6 +17,8 @@ pub enum Strategy {
     Projections,
     /// Bitmaps for the tags of at least 2^n moments, and postings for the others.
     Split(u32),
+    /// Treat every tag as frequent, and try ever thinner slices before bitmaps.
+    Slices,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,13 +63,7 @@ impl Tuning {
             }
         };
         if cfg!(feature = "threads") {
-            return std::thread::scope(|scope| {
-                for _ in 1..threads {
-                    // If it cannot start, the others take its part.
-                    _ = std::thread::Builder::new().spawn_scoped(scope, drain);
-                }
-                drain();
-            });
+            return fastio::on_threads(threads, drain);
         }
         drain();
     }

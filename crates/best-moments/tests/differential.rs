@@ -6,12 +6,13 @@ use generators::moments::{SHAPES, generate};
 use generators::{Random, Settings};
 use reference::{Instance, moments::Moments};
 
-const STRATEGIES: [Option<Strategy>; 7] = [
+const STRATEGIES: [Option<Strategy>; 8] = [
     None,
     Some(Strategy::Scan),
     Some(Strategy::Postings),
     Some(Strategy::Bitmaps),
     Some(Strategy::Projections),
+    Some(Strategy::Slices),
     Some(Strategy::Split(1)),
     Some(Strategy::Split(3)),
 ];

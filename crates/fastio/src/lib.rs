@@ -10,8 +10,10 @@ mod error;
 mod input;
 mod lanes;
 mod pages;
+mod parts;
 mod reader;
 mod solver;
+mod threads;
 mod token;
 mod writer;
 
@@ -20,6 +22,10 @@ pub use self::error::Error;
 pub use self::input::INPUT_LIMIT;
 pub use self::lanes::prefetch;
 pub use self::pages::HugePages;
+#[doc(hidden)]
+pub use self::parts::{Part, read_parts, threads_to_read};
 pub use self::reader::{Integer, Reader};
 pub use self::solver::Solver;
+#[doc(hidden)]
+pub use self::threads::on_threads;
 pub use self::writer::Writer;

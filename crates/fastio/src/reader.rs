@@ -136,6 +136,13 @@ impl<'a> Reader<'a> {
         lines.map(tokens).filter(|&length| length > 0)
     }
 
+    pub(crate) fn skip(&mut self, tokens: usize) {
+        self.at = self.backend.vectorised(
+            #[inline(always)]
+            || crate::parts::offset_after(self.text, self.at, tokens),
+        );
+    }
+
     #[inline(always)]
     fn integer(&mut self) -> Option<i64> {
         let (value, end) = token::parse(self.text, token::skip_space(self.text, self.at))?;

@@ -6,7 +6,7 @@ wait status, the CPU seconds and the peak KiB, in JSON; the first reply only say
 
 from __future__ import annotations
 
-import _signal as signal  # type: ignore[import-not-found]  # `signal` would slow every fork
+import _signal as signal  # `signal` would slow every fork
 import atexit
 import builtins
 import gc
@@ -110,7 +110,11 @@ def new_main(script: str) -> ModuleType:
     main = ModuleType("__main__")
     loader = SourceFileLoader("__main__", script)
     vars(main).update(
-        __file__=script, __cached__=None, __builtins__=builtins, __loader__=loader, __annotations__={}
+        __file__=script,
+        __cached__=None,
+        __builtins__=builtins,
+        __loader__=loader,
+        __annotations__={},
     )
     return main
 

@@ -40,16 +40,16 @@ impl<T: Integer> Day<T> {
         Day { employees, rows, bids, records, backend }
     }
 
-    /// Appends the first replacement of each of `count` plans, which are padded by `LANES`.
-    pub fn first_replacements(&self, plans: &[T], count: usize, found: &mut Vec<u32>) {
+    /// Fills `found` with the first replacement of each of `plans`, which are padded by `LANES`.
+    pub fn first_replacements(&self, plans: &[T], found: &mut [u32]) {
         self.backend.vectorised(
             #[inline(always)]
             || {
-                for first in (0..count).step_by(BATCH) {
+                for (first, found) in (0..).step_by(BATCH).zip(found.chunks_mut(BATCH)) {
                     let starts: [usize; BATCH] =
                         std::array::from_fn(|i| (first + i) * self.employees);
-                    let len = BATCH.min(count - first);
-                    found.extend_from_slice(&self.records.search(plans, &starts[..len])[..len]);
+                    let len = found.len();
+                    found.copy_from_slice(&self.records.search(plans, &starts[..len])[..len]);
                 }
             },
         );

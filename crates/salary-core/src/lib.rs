@@ -80,8 +80,8 @@ pub fn surviving_attempts(
     let day = Day::new(employees, rows, Backend::best());
     let mut padded_queries = queries.concat();
     padded_queries.extend([0; LANES]);
-    let mut outcomes = Vec::new();
-    day.first_replacements(&padded_queries, queries.len(), &mut outcomes);
+    let mut outcomes = vec![NOBODY; queries.len()];
+    day.first_replacements(&padded_queries, &mut outcomes);
     day.follow_to_the_end(&mut outcomes);
     Ok(outcomes.iter().map(|&attempt| (attempt != NOBODY).then_some(attempt as usize)).collect())
 }

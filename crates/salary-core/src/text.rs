@@ -127,24 +127,25 @@ fn final_plans<T: Integer>(
     backend: Backend,
 ) -> Result<Vec<Span>, Error> {
     let Header { attempts, queries, employees } = header;
-    let (rows, forged_plans) = read_attempts::<T>(header, &mut reader)?;
+    let width = employees + 1;
+    let room = reader.room_for(attempts, width);
+    let mut rows = vec![T::from(0); room + LANES];
+    let mut forged_plans = vec![[0; 2]; room.div_ceil(width)];
+    let each = rows_a_thread(forged_plans.len(), width);
+    let parts =
+        rows[..room].chunks_mut(each.saturating_mul(width)).zip(forged_plans.chunks_mut(each));
+    read_rows(&mut reader, (each, width), parts, |reader, first, (rows, plans)| {
+        read_attempts(reader, (first, employees), rows, plans)
+    })?;
     let day = (attempts > 0).then(|| Day::new(employees, rows, backend));
 
-    let batch_rows = BATCH_VALUES.div_ceil(employees).min(queries);
-    let room = reader.room_for(batch_rows, employees);
-    let mut batch = vec![T::from(0); room + LANES];
-    let mut plans: Vec<Span> = Vec::with_capacity(reader.room_for(queries, employees) / employees);
-    let mut outcomes = Vec::with_capacity(plans.capacity());
-    while plans.len() < queries {
-        let (first, count) = (plans.len(), batch_rows.min(queries - plans.len()));
-        let name =
-            |i| format!("salary {} of query {}", i % employees + 1, first + i / employees + 1);
-        let ends = reader.fill(&mut batch[..room.min(count * employees)], name)?;
-        plans.extend((0..count).map(|row| [ends[row * employees], ends[(row + 1) * employees]]));
-        if let Some(day) = &day {
-            day.first_replacements(&batch, count, &mut outcomes);
-        }
-    }
+    let mut plans = vec![[0; 2]; reader.room_for(queries, employees).div_ceil(employees)];
+    let mut outcomes = vec![NOBODY; plans.len()];
+    let each = rows_a_thread(plans.len(), employees);
+    let parts = plans.chunks_mut(each).zip(outcomes.chunks_mut(each));
+    read_rows(&mut reader, (each, employees), parts, |reader, first, (plans, outcomes)| {
+        read_queries(reader, (first, employees), day.as_ref(), plans, outcomes)
+    })?;
     reader.finish()?;
 
     if let Some(day) = day {
@@ -158,16 +159,39 @@ fn final_plans<T: Integer>(
     Ok(plans)
 }
 
-fn read_attempts<T: Integer>(
-    header: Header,
+fn rows_a_thread(rows: usize, width: usize) -> usize {
+    if cfg!(feature = "threads") {
+        return rows.div_ceil(fastio::threads_to_read(rows.saturating_mul(width))).max(1);
+    }
+    rows.max(1)
+}
+
+/// Calls `read` on each of `parts`, which are `each` rows of `width`, with its first row's index.
+fn read_rows<P: Send>(
     reader: &mut Reader<'_>,
-) -> Result<(Vec<T>, Vec<Span>), Error> {
-    let (employees, width) = (header.employees, header.employees + 1);
-    let room = reader.room_for(header.attempts, width);
-    let mut rows = vec![T::from(0); room + LANES];
-    let mut plans: Vec<Span> = Vec::with_capacity(room / width);
-    for batch in rows[..room].chunks_mut(BATCH_VALUES.div_ceil(width) * width) {
-        let first = plans.len();
+    (each, width): (usize, usize),
+    parts: impl Iterator<Item = P>,
+    read: impl Fn(&mut Reader<'_>, usize, P) -> Result<(), Error> + Sync,
+) -> Result<(), Error> {
+    let mut parts = (0..).step_by(each).zip(parts);
+    if cfg!(feature = "threads") {
+        let parts = parts.map(|job| fastio::Part { after: job.0 * width, job });
+        return fastio::read_parts(reader, parts, |reader, (first, part)| {
+            read(reader, first, part)
+        });
+    }
+    parts.try_for_each(|(first, part)| read(reader, first, part))
+}
+
+fn read_attempts<T: Integer>(
+    reader: &mut Reader<'_>,
+    (first, employees): (usize, usize),
+    rows: &mut [T],
+    plans: &mut [Span],
+) -> Result<(), Error> {
+    let (width, mut done) = (employees + 1, 0);
+    for batch in rows.chunks_mut(BATCH_VALUES.div_ceil(width) * width) {
+        let first = first + done;
         let name = |i: usize| match (first + i / width + 1, i % width) {
             (attempt, 0) => format!("the employee of attempt {attempt} (1 to {employees})"),
             (attempt, employee) => format!("salary {employee} of attempt {attempt}"),
@@ -178,8 +202,35 @@ fn read_attempts<T: Integer>(
                 let offset = ends[start] as usize;
                 return Err(reader.expected(offset, name(start)));
             }
-            plans.push([ends[start + 1], ends[start + width]]);
+            plans[done] = [ends[start + 1], ends[start + width]];
+            done += 1;
         }
     }
-    Ok((rows, plans))
+    Ok(())
+}
+
+/// Notes each query's place and first replacement, so that its salaries need not be kept.
+fn read_queries<T: Integer>(
+    reader: &mut Reader<'_>,
+    (first, employees): (usize, usize),
+    day: Option<&Day<T>>,
+    plans: &mut [Span],
+    outcomes: &mut [u32],
+) -> Result<(), Error> {
+    let batch_rows = BATCH_VALUES.div_ceil(employees).min(plans.len());
+    let room = reader.room_for(batch_rows, employees);
+    let mut batch = vec![T::from(0); room + LANES];
+    let batches = plans.chunks_mut(batch_rows).zip(outcomes.chunks_mut(batch_rows));
+    for (first, (plans, outcomes)) in (first..).step_by(batch_rows).zip(batches) {
+        let name =
+            |i| format!("salary {} of query {}", i % employees + 1, first + i / employees + 1);
+        let ends = reader.fill(&mut batch[..room.min(plans.len() * employees)], name)?;
+        for (row, plan) in plans.iter_mut().enumerate() {
+            *plan = [ends[row * employees], ends[(row + 1) * employees]];
+        }
+        if let Some(day) = day {
+            day.first_replacements(&batch, outcomes);
+        }
+    }
+    Ok(())
 }

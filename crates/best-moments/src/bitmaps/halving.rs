@@ -6,22 +6,18 @@
 
 use super::counters::{Bits, Counters};
 use super::kernel::{Counting, Seeker, Strip, check};
-use crate::codes::{Coded, FIRST_CODE, UNMATCHED_TAG, UNMATCHED_WISH};
+use crate::codes::{Coded, UNMATCHED_TAG, UNMATCHED_WISH};
+use crate::tuning::Tuning;
 
 /// No cell has this code, so its bitmap is free to be empty.
 const PADDING: u32 = UNMATCHED_TAG;
 /// With fewer attributes, adding |M| costs more than is saved.
 const FEWEST_ATTRIBUTES: usize = 40;
 
-#[inline(always)]
-pub fn applies(coded: &Coded) -> bool {
-    let matched = |cells: &[u32]| {
-        cells.iter().fold(FIRST_CODE, |lowest, &code| code.min(lowest)) == FIRST_CODE
-    };
+pub fn applies(coded: &Coded, tuning: Tuning) -> bool {
     coded.users.width >= FEWEST_ATTRIBUTES
         && coded.starts.windows(2).all(|range| range[1] - range[0] <= 2)
-        && matched(&coded.users.cells)
-        && matched(&coded.moments.cells)
+        && coded.all_matched(tuning)
 }
 
 pub struct Halving {

@@ -41,11 +41,7 @@ pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tun
         users.len(),
         coded.moments.len(),
     );
-    let halve = cfg!(feature = "shortcuts")
-        && tuning.backend.vectorised(
-            #[inline(always)]
-            || halving::applies(coded),
-        );
+    let halve = cfg!(feature = "shortcuts") && halving::applies(coded, tuning);
     tuning.spread(work, (users, 1), |_, users| {
         let job = Job { coded, users, fewest_misses, halve };
         #[cfg(target_arch = "x86_64")]

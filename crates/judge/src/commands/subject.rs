@@ -53,7 +53,7 @@ pub enum Kind {
     Shelved(Option<fastio::Solver>),
     Package,
     /// A solution as the argument, in the folder that holds the rest.
-    Beside(ContestFolder),
+    Beside(Box<ContestFolder>),
     Flags,
 }
 
@@ -118,7 +118,8 @@ impl Subject {
                 folder.require_interactor(&options)?;
                 let mut problem = Problem::default();
                 options.apply(&mut problem)?;
-                let kind = if target.is_some() { Kind::Beside(folder) } else { Kind::Flags };
+                let kind =
+                    if target.is_some() { Kind::Beside(Box::new(folder)) } else { Kind::Flags };
                 Ok(Subject { source: source(&options)?, problem, name, kind })
             }
         }

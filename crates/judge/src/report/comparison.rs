@@ -92,7 +92,7 @@ struct Cell {
 
 fn cells(
     pair: [Option<&[u8]>; 2],
-    differ: &dyn Fn([Option<&[u8]>; 2]) -> bool,
+    differ: &impl Fn([Option<&[u8]>; 2]) -> bool,
     most: usize,
 ) -> [Cell; 2] {
     let words = pair.map(|line| Vec::from_iter(text::tokens(line.unwrap_or_default())));
