@@ -1,4 +1,4 @@
-//! The matcher beside plain loops and FAISS.
+//! The matcher beside plain loops, two textbook indexes and FAISS.
 
 use crate::forced;
 use crate::rig::{Rig, SOURCES, heading, printed};
@@ -6,15 +6,15 @@ use anyhow::{Result, ensure};
 use std::fs::File;
 use std::process::Command;
 
-/// The shape, N, M, and K = T.
-const WORKLOADS: [(&str, [i64; 3]); 7] = [
-    ("uniform", [32, 8, 40_000]),
-    ("uniform", [128, 2, 40_000]),
-    ("clustered", [64, 4, 40_000]),
-    ("skewed", [16, 200, 40_000]),
-    ("uniform", [20, 10_000, 100_000]),
-    ("uniform", [6, 30, 100_000]),
-    ("uniform", [6, 30, 1_000_000]),
+/// The shape; N, M, and K = T; and the index that suits it, if one does.
+const WORKLOADS: [(&str, [i64; 3], Option<&str>); 7] = [
+    ("uniform", [32, 8, 40_000], None),
+    ("uniform", [128, 2, 40_000], None),
+    ("clustered", [64, 4, 40_000], Some("multi")),
+    ("skewed", [16, 200, 40_000], Some("inverted")),
+    ("uniform", [20, 10_000, 100_000], Some("inverted")),
+    ("uniform", [6, 30, 100_000], Some("multi")),
+    ("uniform", [6, 30, 1_000_000], Some("multi")),
 ];
 /// The plain loops answer this many users, and their time is scaled up.
 const SAMPLE: i64 = 400;
@@ -23,7 +23,7 @@ const FAISS_MOST: (i64, i64) = (512, 100_000);
 
 pub fn run(rig: &Rig) -> Result<()> {
     let name = best_moments::SOLVER.name;
-    let (solver, loops) = (rig.binary(name), rig.peer("loops")?);
+    let (solver, loops, indexes) = (rig.binary(name), rig.peer("loops")?, rig.peer("indexes")?);
     let solvers =
         [vec![solver.clone()], forced::command(name, "avx2"), forced::command(name, "portable")];
     let python =
@@ -39,19 +39,25 @@ pub fn run(rig: &Rig) -> Result<()> {
         "portable",
         "Over loops",
         "Over FAISS",
+        "Over the index",
         "MiB, file",
         "MiB, pipe",
     ]);
-    for (shape, [attributes, tags, rows]) in WORKLOADS {
+    for (shape, [attributes, tags, rows], index) in WORKLOADS {
+        let mut rivals = solvers.to_vec();
+        rivals.extend(index.map(|index| vec![indexes.clone(), index.to_string()]));
         rig.write_moments(shape, [attributes, tags, rows, rows])?;
-        let (answer, stride) = (String::from_utf8(rig.agreed_answer(&solvers)?)?, rows / SAMPLE);
+        let (answer, stride) = (String::from_utf8(rig.agreed_answer(&rivals)?)?, rows / SAMPLE);
         let (sampled, sample) = rig.run(&[loops.clone(), stride.to_string()])?;
         let sample = String::from_utf8(sample)?;
         let agreed =
             answer.split_whitespace().step_by(stride as usize).eq(sample.split_whitespace());
         ensure!(agreed, "the plain loops disagree");
         let reading = rig.run(&[loops.clone(), rows.to_string()])?.0;
-        let times = rig.race(&solvers)?;
+        let times = rig.race(&rivals)?;
+        let over_index = index
+            .map(|index| format!("{:.1}x {index}", times[solvers.len()] / times[0]))
+            .unwrap_or_default();
 
         let mut over_faiss = String::new();
         if let Some(python) =
@@ -65,11 +71,13 @@ pub fn run(rig: &Rig) -> Result<()> {
             over_faiss = format!("{:.1}x", seconds / times[0]);
         }
         let over_loops = (reading + (sampled - reading) * stride as f64) / times[0];
-        let times: String =
-            times.iter().map(|seconds| format!(" {:.0} ms |", seconds * 1e3)).collect();
+        let times: String = times[..solvers.len()]
+            .iter()
+            .map(|seconds| format!(" {:.0} ms |", seconds * 1e3))
+            .collect();
         let [file, pipe] = rig.peaks(&solver)?;
         println!(
-            "| {shape} | {attributes} | {tags} | {rows} |{times} {over_loops:.0}x | {over_faiss} | {file:.0} | {pipe:.0} |"
+            "| {shape} | {attributes} | {tags} | {rows} |{times} {over_loops:.0}x | {over_faiss} | {over_index} | {file:.0} | {pipe:.0} |"
         );
     }
     Ok(())

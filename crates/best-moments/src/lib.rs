@@ -12,6 +12,7 @@ mod cost;
 mod library;
 mod postings;
 mod projections;
+mod repeats;
 mod scan;
 mod search;
 mod slices;

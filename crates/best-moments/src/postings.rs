@@ -3,8 +3,9 @@
 
 use crate::codes::Coded;
 use crate::cost;
-use crate::table::{Match, score};
-use crate::tuning::Tuning;
+use crate::repeats::Repeats;
+use crate::table::{Match, Table, score};
+use crate::tuning::{Strategy, Tuning};
 use fastio::prefetch;
 
 /// Lists are copied in whole steps, because a loop that ends at each list's own end mispredicts.
@@ -37,6 +38,12 @@ pub fn search(
                 // A count at or below `zero` means none, so the counts need no clearing between users.
                 let mut counts = vec![0u32; coded.moments.len()];
                 let mut buffer = Vec::new();
+                if cfg!(feature = "shortcuts")
+                    && frequent.is_none()
+                    && few_hits(coded, hits, tuning)
+                {
+                    return postings.search_sparse(coded, first_user, best, &mut counts);
+                }
                 for (user, best) in (first_user..).zip(best) {
                     let zero = (user * coded.users.width) as u32;
                     postings.look_ahead(
@@ -67,7 +74,39 @@ pub fn search(
     });
 }
 
+/// Whether users meet few moments twice. Forced postings take this way too, as a split takes the other.
+fn few_hits(coded: &Coded, hits: u64, tuning: Tuning) -> bool {
+    tuning.strategy == Some(Strategy::Postings)
+        || hits * 16 < coded.users.len() as u64 * coded.moments.len() as u64
+}
+
 impl Postings {
+    /// Counts only the moments that a user meets again.
+    #[inline(always)]
+    fn search_sparse(
+        &self,
+        coded: &Coded,
+        first_user: usize,
+        best: &mut [Match],
+        counts: &mut [u32],
+    ) {
+        let Table { width, cells } = &coded.users;
+        let (mut buffer, mut repeats) = (Vec::new(), Repeats::new(counts.len()));
+        for (user, best) in (first_user..).zip(best) {
+            let zero = (user * width) as u32;
+            self.look_ahead(&cells[(user + 1) * width..], *width);
+            let met = self.gather(coded.users.row(user), &mut buffer);
+            if !met.is_empty() {
+                *best = Match::new(1, met.iter().fold(u32::MAX, |earliest, &it| it.min(earliest)));
+            }
+            for &moment in repeats.among(met) {
+                let count = &mut counts[moment as usize];
+                *count = zero.max(*count) + 1;
+                *best = Match::new(*count - zero + 1, moment).max(*best);
+            }
+        }
+    }
+
     fn new(coded: &Coded, lengths: Vec<u32>) -> Postings {
         // While the lists fill, `starts[c + 1]` is where the next moment of code `c` goes.
         let mut starts = Vec::with_capacity(lengths.len() + 1);

@@ -99,6 +99,54 @@ fn many_rows_on_several_threads() {
     }
 }
 
+/// Large enough that the choice by cost takes slices, with users of every kind among them.
+#[test]
+fn near_users_among_far_ones() {
+    let mut random = Random::new(7);
+    for (attributes, tags) in [(24, 16), (40, 4), (70, 2)] {
+        let fresh =
+            |random: &mut Random| Vec::from_iter((0..attributes).map(|_| random.between(1, tags)));
+        let mut moments = Vec::from_iter((0..6000).map(|_| fresh(&mut random)));
+        // Copies make ties, and one bucket that is too full.
+        (0..900).for_each(|copy| moments[copy * 6 + 5] = moments[copy % 3 * 6].clone());
+        let user = |index: usize| {
+            let mut user = moments[random.index(moments.len())].clone();
+            for _ in 0..if index.is_multiple_of(40) { attributes } else { index % 4 } {
+                user[random.index(attributes)] = random.between(1, tags + 1);
+            }
+            user
+        };
+        let users = (0..6000).map(user).collect();
+        let it = Moments { most_tags: tags + 1, lists: vec![vec![1]; attributes], users, moments };
+        let mut output = Vec::new();
+        let tuning =
+            Tuning { threads: Some(3), ..Tuning::new(Backend::available().next().unwrap()) };
+        solve(&it.render(), tuning, &mut output).unwrap();
+        let output = String::from_utf8(output).unwrap();
+        for (user, best) in output.split_whitespace().enumerate().step_by(13) {
+            assert_eq!(best.parse(), Ok(it.answer(user)[0]), "user {user} of {attributes} tags");
+        }
+    }
+}
+
+#[test]
+fn threads_report_the_error_that_one_would() {
+    let mut random = Random::new(8);
+    for _ in 0..300 {
+        let mut text = instance(&mut random, [7, 150, 150]).render();
+        for _ in 0..random.between(1, 3) {
+            let at = random.index(text.len());
+            text[at] = b"x \0\t\x0b-9"[random.index(7)];
+        }
+        let outcomes = [1, 2, 5].map(|threads| {
+            let tuning = Tuning { threads: Some(threads), ..Tuning::new(Backend::best()) };
+            let mut output = Vec::new();
+            solve(&text, tuning, &mut output).map(|()| output).map_err(|error| error.to_string())
+        });
+        assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:?}");
+    }
+}
+
 #[test]
 fn negative_and_64_bit_tags() {
     let mut random = Random::new(4);

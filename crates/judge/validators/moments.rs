@@ -17,7 +17,9 @@ fn main() {
         let moments = rows.row(1)?[0];
         table(rows, moments, attributes)?;
         let cells = attributes * (users + moments);
-        for (name, value) in [("N", attributes), ("M", tags), ("K", users), ("T", moments), ("cells", cells)] {
+        for (name, value) in
+            [("N", attributes), ("M", tags), ("K", users), ("T", moments), ("cells", cells)]
+        {
             rows.note(name, &[value]);
         }
         Some(())

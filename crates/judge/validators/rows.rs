@@ -25,7 +25,11 @@ impl Rows<'_> {
     pub fn any_row(&mut self) -> Option<Vec<i64>> {
         self.line += 1;
         let plain = |word: &str| !word.starts_with(['+', '-', '0']) || word == "0";
-        self.lines.next()?.split(' ').map(|word| word.parse().ok().filter(|_| plain(word))).collect()
+        self.lines
+            .next()?
+            .split(' ')
+            .map(|word| word.parse().ok().filter(|_| plain(word)))
+            .collect()
     }
 
     pub fn row(&mut self, length: i64) -> Option<Vec<i64>> {

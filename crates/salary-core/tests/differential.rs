@@ -56,6 +56,19 @@ fn sizes_around_blocks_lanes_and_batches() {
 }
 
 #[test]
+fn inputs_that_are_read_on_several_threads() {
+    let mut random = Random::new(5);
+    for sizes in [[12_001, 20, 20], [20, 12_001, 20], [5, 220_001, 1]] {
+        let day = instance(&mut random, sizes);
+        let text = day.render();
+        let cut = &text[..text[..text.len() - 1].iter().rposition(|&it| it == b'\n').unwrap()];
+        let error = (THUWC.solve)(cut, Backend::best(), &mut Vec::new()).unwrap_err().to_string();
+        assert!(error.contains(&format!("salary 1 of query {}, found", sizes[1])), "{error}");
+        check(day);
+    }
+}
+
+#[test]
 fn negative_and_64_bit_values() {
     let mut random = Random::new(3);
     let lowest =

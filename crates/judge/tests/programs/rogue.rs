@@ -64,7 +64,12 @@ fn main() {
 /// As C does it, with the stack size that the limit implies.
 fn start_a_plain_thread() {
     extern "C" {
-        fn pthread_create(id: *mut usize, how: usize, run: extern "C" fn(usize) -> usize, with: usize) -> i32;
+        fn pthread_create(
+            id: *mut usize,
+            how: usize,
+            run: extern "C" fn(usize) -> usize,
+            with: usize,
+        ) -> i32;
     }
     extern "C" fn nothing(_: usize) -> usize {
         0
