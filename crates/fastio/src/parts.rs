@@ -39,7 +39,7 @@ pub fn read_parts<J: Send>(
     let drain = || {
         while let Some((part, outcome)) = next() {
             let mut own = start.clone();
-            own.skip(part.after);
+            own.skip_tokens(part.after);
             *outcome = Some((read(&mut own, part.job), own));
         }
     };

@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
         lines.map(tokens).filter(|&length| length > 0)
     }
 
-    pub(crate) fn skip(&mut self, tokens: usize) {
+    pub(crate) fn skip_tokens(&mut self, tokens: usize) {
         self.at = self.backend.vectorised(
             #[inline(always)]
             || crate::parts::offset_after(self.text, self.at, tokens),

@@ -11,6 +11,9 @@ use std::ops::Range;
 /// Guesses are made about this many lines or words, the longest first.
 const MOST_GUESSED: usize = 8;
 
+/// The likeliest to work comes first.
+pub const KINDS: [fn(&Document) -> Vec<Cut>; 3] = [by_structure, by_test, by_guessing];
+
 type Without = dyn Fn(&Document, Range<usize>) -> Option<Document> + Sync;
 
 /// A row of `len` like things, any run of which may go.
@@ -83,7 +86,7 @@ fn of_brackets(document: &Document, word: Place, count: Option<(Place, usize)>) 
     })
 }
 
-pub fn by_structure(document: &Document) -> Vec<Cut> {
+fn by_structure(document: &Document) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for (reading, starts) in records::readings(document).into_iter().enumerate() {
         cuts.push(recounted(
@@ -110,22 +113,37 @@ pub fn by_structure(document: &Document) -> Vec<Cut> {
             }
         });
     let own_lengths = Vec::from_iter(own_lengths.take(MOST_GUESSED));
-    for dimension in layout::layouts(document)
-        .into_iter()
-        .flat_map(|layout| dimension::dimensions(document, layout))
-    {
-        cuts.push(cut(digest(dimension.name()), dimension.len, move |document, run| {
-            dimension.without(document, run)
-        }));
-    }
+    cuts.extend(of_dimensions(document, document.all()));
     cuts.extend(own_lengths);
+    distinct(cuts)
+}
+
+/// Reads each of several tests alone, as one test's counts may happen to fit another's rows.
+fn by_test(document: &Document) -> Vec<Cut> {
+    let readings = records::readings(document);
+    let tests = readings.iter().flat_map(|starts| starts.windows(2).map(|it| it[0]..it[1]));
+    let mut tests = Vec::from_iter(tests);
+    tests.sort_by_key(|test| std::cmp::Reverse(test.len()));
+    tests.truncate(MOST_GUESSED);
+    distinct(tests.into_iter().flat_map(|test| of_dimensions(document, test)).collect())
+}
+
+fn of_dimensions(document: &Document, lines: Range<usize>) -> impl Iterator<Item = Cut> {
+    let layouts = layout::layouts_within(document, lines).into_iter();
+    layouts.flat_map(|layout| dimension::dimensions(document, layout)).map(|dimension| {
+        let name = digest(dimension.name());
+        cut(name, dimension.len, move |document, run| dimension.without(document, run))
+    })
+}
+
+fn distinct(mut cuts: Vec<Cut>) -> Vec<Cut> {
     let mut names = HashSet::new();
     cuts.retain(|cut| names.insert(cut.name));
     cuts
 }
 
 /// For what no layout explains: lines, tokens or characters go, with any nearby count or with none.
-pub fn by_guessing(document: &Document) -> Vec<Cut> {
+fn by_guessing(document: &Document) -> Vec<Cut> {
     let counts_before = |place: Place, length: usize| {
         let near = document
             .numbers(0..1)

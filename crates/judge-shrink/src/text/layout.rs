@@ -60,19 +60,24 @@ impl Section {
 
 /// The likeliest first.
 pub fn layouts(document: &Document) -> Vec<Layout> {
-    let lines = &document.lines;
+    layouts_within(document, document.all())
+}
+
+/// Of the lines in `range`, as if they were the whole input.
+pub fn layouts_within(document: &Document, range: Range<usize>) -> Vec<Layout> {
+    let lines = &document.lines[..range.end];
     let letters = |line: usize| if let [only] = &lines[line][..] { only.letters() } else { 0 };
     // For each line, where the lines of its length end.
     let run_ends = |length: &dyn Fn(usize) -> usize| {
         let mut ends = vec![lines.len(); lines.len()];
-        for line in (1..lines.len()).rev() {
+        for line in (range.start + 1..lines.len()).rev() {
             ends[line - 1] = if length(line - 1) == length(line) { ends[line] } else { line };
         }
         ends
     };
     let (same_tokens, same_letters) = (run_ends(&|line| lines[line].len()), run_ends(&letters));
 
-    let mut open = BTreeMap::from([(0, vec![Layout::default()])]);
+    let mut open = BTreeMap::from([(range.start, vec![Layout::default()])]);
     while let Some((start, mut reached)) = open.pop_first() {
         reached.sort_by_key(|layout| layout.cost);
         reached.truncate(KEPT);

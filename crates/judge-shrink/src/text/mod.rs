@@ -32,9 +32,10 @@ pub fn shrink(reducer: &mut Reducer) -> Option<()> {
     loop {
         let before = search.reducer.best().to_vec();
         let dropped = |search: &Search| size(search.reducer.best()).0 < size(&before).0;
-        search.cut(cuts::by_structure, most_parts)?;
-        if !dropped(&search) {
-            search.cut(cuts::by_guessing, most_parts)?;
+        for kind in cuts::KINDS {
+            if !dropped(&search) {
+                search.cut(kind, most_parts)?;
+            }
         }
         if !dropped(&search) && (idle > 0 || !search.drop_and_redraw(&stock)?) {
             search.simplify_values()?;

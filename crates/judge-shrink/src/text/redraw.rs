@@ -45,7 +45,7 @@ impl Search<'_, '_> {
         if size(self.reducer.best()).0 > MOST_UNITS {
             return Some(false);
         }
-        let cuts = cuts::by_structure(&self.best).into_iter().chain(cuts::by_guessing(&self.best));
+        let cuts = cuts::KINDS.into_iter().flat_map(|kind| kind(&self.best));
         let best = &self.best;
         let smaller = cuts.flat_map(|cut| {
             Vec::from_iter(

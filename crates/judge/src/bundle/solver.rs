@@ -177,6 +177,9 @@ fn compact(text: &str) -> Result<String> {
             _ if code.starts_with("//") && !code.starts_with("//!") => {}
             Some(last) if code.is_empty() && (last.is_empty() || last.starts_with('\t')) => {}
             Some(last) if joins && !code.is_empty() => {
+                if code.starts_with([')', ']']) && last.ends_with(',') {
+                    last.pop();
+                }
                 let is_tight = last.ends_with(['(', '[']) || code.starts_with(['.', ')', ']']);
                 last.extend([if is_tight { "" } else { " " }, code]);
             }
