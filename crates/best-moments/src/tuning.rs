@@ -19,6 +19,10 @@ pub enum Strategy {
     Split(u32),
     /// Treat every tag as frequent, and try ever thinner slices before bitmaps.
     Slices,
+    /// As `Bitmaps`, through tables for two attributes at a time if none has a third tag.
+    PairTables,
+    /// The same, for six at a time.
+    SextetTables,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -6,13 +6,15 @@ use generators::moments::{SHAPES, generate};
 use generators::{Random, Settings};
 use reference::{Instance, moments::Moments};
 
-const STRATEGIES: [Option<Strategy>; 8] = [
+const STRATEGIES: [Option<Strategy>; 10] = [
     None,
     Some(Strategy::Scan),
     Some(Strategy::Postings),
     Some(Strategy::Bitmaps),
     Some(Strategy::Projections),
     Some(Strategy::Slices),
+    Some(Strategy::PairTables),
+    Some(Strategy::SextetTables),
     Some(Strategy::Split(1)),
     Some(Strategy::Split(3)),
 ];
@@ -69,10 +71,10 @@ fn sizes_around_strips_and_counter_widths() {
 #[test]
 fn two_tags_an_attribute() {
     let mut random = Random::new(6);
-    for attributes in [40, 41, 63, 64, 65, 127, 128, 129, 1024, 1030] {
+    for attributes in [1, 2, 5, 6, 7, 41, 64, 127, 170, 171, 186, 192, 216, 217, 1030] {
         // With many users, more counter starts are in use than the kernel has slots for.
         for (users, moments) in [(12, 12), (150, 128), (12, 300), (12, 700)] {
-            // From even to lopsided, so that a row may be wholly on one side.
+            // From even to lopsided, so that a row may have only lower or only higher tags.
             let mut row = |index: usize| {
                 let (usual, times) = (random.between(1, 2), random.any_scale(4000) as usize + 1);
                 let tag = |attribute| match (attribute, index) {

@@ -43,10 +43,4 @@ impl Bits for Avx2 {
         // SAFETY: see the type.
         unsafe { _mm256_testc_si256(self.0, Self::splat(!0).0) == 1 }
     }
-
-    #[inline(always)]
-    fn words(&mut self) -> &mut [u64] {
-        // SAFETY: the sizes are equal, the vector's alignment is higher, and any bits are valid.
-        unsafe { &mut *(&raw mut self.0).cast::<[u64; 4]>() }
-    }
 }

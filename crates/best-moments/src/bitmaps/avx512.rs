@@ -44,12 +44,6 @@ impl Bits for Avx512 {
         unsafe { _mm512_cmpneq_epi64_mask(self.0, Self::splat(!0).0) == 0 }
     }
 
-    #[inline(always)]
-    fn words(&mut self) -> &mut [u64] {
-        // SAFETY: the sizes are equal, the vector's alignment is higher, and any bits are valid.
-        unsafe { &mut *(&raw mut self.0).cast::<[u64; 8]>() }
-    }
-
     /// With three-input logic, a pair is best left as it is.
     #[inline(always)]
     fn pair(self, other: Self) -> [Self; 2] {

@@ -1,6 +1,6 @@
 //! Bit-sliced counters: plane p holds bit p of every lane's count.
 
-/// A vector of one-bit lanes, as plain memory of whole words.
+/// A vector of one-bit lanes. It is plain memory of whole words, in which any bits are valid.
 pub trait Bits: Copy {
     const LANES: usize = 8 * size_of::<Self>();
     fn splat(word: u64) -> Self;
@@ -8,7 +8,12 @@ pub trait Bits: Copy {
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     fn is_full(self) -> bool;
-    fn words(&mut self) -> &mut [u64];
+
+    #[inline(always)]
+    fn words(&mut self) -> &mut [u64] {
+        // SAFETY: see the trait, which only this module's vectors have.
+        unsafe { std::slice::from_raw_parts_mut((&raw mut *self).cast(), Self::LANES / 64) }
+    }
 
     /// Two bitmaps of one weight, kept as the first and their xor, which add in fewer steps.
     #[inline(always)]
@@ -65,47 +70,57 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
         Counters { planes, overflowed: V::splat(0) }
     }
 
-    /// Adds the bitmap of each code, and tells whether some lane has not overflowed.
+    /// Adds the bitmap of each code at plane `level`, and tells whether some lane has not overflowed.
     ///
     /// # Safety
     /// Every code is an index into `bitmaps`.
     #[inline(always)]
-    pub unsafe fn add_all(&mut self, bitmaps: &[V], mut codes: &[u32]) -> bool {
+    pub unsafe fn add_all(&mut self, bitmaps: &[V], mut codes: &[u32], level: usize) -> bool {
         // SAFETY: the caller vouches for the codes.
         let bitmap = |code: u32| unsafe { *bitmaps.get_unchecked(code as usize) };
-        macro_rules! add_group {
+        macro_rules! carry_of_group {
+            () => {
+                bitmap(*codes.split_off_first().unwrap())
+            };
             ($plane:tt $($lower:tt)*) => {{
-                let (group, rest) = codes.split_at(2 << $plane);
-                let pair = carries!(self.planes, |at: usize| bitmap(group[at]), 0; $($lower)*);
-                let carry = self.planes[$plane].add(pair);
-                self.ripple($plane + 1, carry);
-                codes = rest;
+                let group = codes.split_off(..2 << $plane).unwrap();
+                let planes = &mut self.planes[level..];
+                let pair = carries!(planes, |at: usize| bitmap(group[at]), 0; $($lower)*);
+                planes[$plane].add(pair)
             }};
         }
         while codes.len() >= 32 {
-            add_group!(4 3 2 1 0);
+            let carry = carry_of_group!(4 3 2 1 0);
+            self.ripple(level + 5, carry);
             if self.overflowed.is_full() {
                 return false;
             }
         }
-        if codes.len() >= 16 {
-            add_group!(3 2 1 0);
+        // Each binary digit of the rest is a group, whose carry meets that of the smaller groups.
+        let (rest, mut carry) = (codes.len(), V::splat(0));
+        macro_rules! add_digit {
+            ($digit:tt $($lower:tt)*) => {
+                if rest % (2 << $digit) > 0 {
+                    let own = if rest >> $digit & 1 == 1 { carry_of_group!($($lower)*) } else { V::splat(0) };
+                    carry = match self.planes.get_mut(level + $digit) {
+                        Some(plane) => plane.add(own.pair(carry)),
+                        None => own.or(carry),
+                    };
+                }
+            };
         }
-        if codes.len() >= 8 {
-            add_group!(2 1 0);
-        }
-        if codes.len() >= 4 {
-            add_group!(1 0);
-        }
-        for &code in codes {
-            self.ripple(0, bitmap(code));
-        }
+        add_digit!(0);
+        add_digit!(1 0);
+        add_digit!(2 1 0);
+        add_digit!(3 2 1 0);
+        add_digit!(4 3 2 1 0);
+        self.ripple(level + 5, carry);
         !self.overflowed.is_full()
     }
 
     #[inline(always)]
-    fn ripple(&mut self, level: usize, mut carry: V) {
-        for plane in &mut self.planes[level..] {
+    pub fn ripple(&mut self, level: usize, mut carry: V) {
+        for plane in &mut self.planes[level.min(PLANES)..] {
             (*plane, carry) = (plane.xor(carry), plane.and(carry));
         }
         self.overflowed = self.overflowed.or(carry);

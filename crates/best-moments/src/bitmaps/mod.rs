@@ -12,9 +12,9 @@ mod avx2;
 mod avx512;
 mod counters;
 mod direct;
-mod halving;
 mod kernel;
 mod portable;
+mod tabled;
 
 use self::kernel::Job;
 use crate::codes::Coded;
@@ -41,9 +41,12 @@ pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tun
         users.len(),
         coded.moments.len(),
     );
-    let halve = cfg!(feature = "shortcuts") && halving::applies(coded, tuning);
+    let mut tabled = None;
+    if cfg!(feature = "shortcuts") {
+        tabled = tabled::group_size(coded, users.len(), tuning);
+    }
     tuning.spread(work, (users, 1), |_, users| {
-        let job = Job { coded, users, fewest_misses, halve };
+        let job = Job { coded, users, fewest_misses, tabled };
         #[cfg(target_arch = "x86_64")]
         if tuning.backend.has_avx2() {
             if cfg!(feature = "avx512") && tuning.backend.has_avx512() {

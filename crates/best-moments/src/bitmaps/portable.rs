@@ -31,8 +31,4 @@ impl Bits for Portable {
     fn is_full(self) -> bool {
         self.0[0] & self.0[1] == !0
     }
-
-    fn words(&mut self) -> &mut [u64] {
-        &mut self.0
-    }
 }
