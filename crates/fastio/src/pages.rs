@@ -25,7 +25,6 @@ mod linux {
     const PROT_WRITE: i32 = 2;
     const MAP_PRIVATE: i32 = 2;
     const MAP_ANONYMOUS: i32 = 0x20;
-    const MAP_POPULATE: i32 = 0x8000;
     const MREMAP_MAYMOVE: i32 = 1;
     const MADV_HUGEPAGE: i32 = 14;
     const HUGE_PAGE: usize = 2 << 20;
@@ -71,10 +70,11 @@ mod linux {
 
     impl Mapping {
         pub fn new(file: &File, len: usize) -> Option<Mapping> {
-            let flags = MAP_PRIVATE | MAP_POPULATE;
+            // Not populated: the threads that read it then share the faults.
             // SAFETY: the kernel picks a free address, so no existing memory changes.
-            let start =
-                or_null(unsafe { mmap(null_mut(), len, PROT_READ, flags, file.as_raw_fd(), 0) });
+            let start = or_null(unsafe {
+                mmap(null_mut(), len, PROT_READ, MAP_PRIVATE, file.as_raw_fd(), 0)
+            });
             (!start.is_null()).then(|| Mapping(start, len))
         }
 

@@ -33,6 +33,10 @@ impl<T: Integer> Day<T> {
                 records.push(bid);
             }
         }
+        if employees == 1 {
+            // Whatever replaces a lone salary, the day ends with the last record.
+            records.drain(..records.len().saturating_sub(1));
+        }
         let records = backend.vectorised(
             #[inline(always)]
             || BidTree::new(records, employees, backend),
@@ -57,6 +61,9 @@ impl<T: Integer> Day<T> {
 
     /// Turns each first replacement into the attempt whose plan ends the day.
     pub fn follow_to_the_end(self, outcomes: &mut [u32]) {
+        if self.employees == 1 {
+            return;
+        }
         let mut reached = vec![false; self.bids.len()];
         for &attempt in outcomes.iter() {
             mark(&mut reached, attempt);

@@ -161,7 +161,9 @@ fn final_plans<T: Integer>(
 
 fn rows_a_thread(rows: usize, width: usize) -> usize {
     if cfg!(feature = "threads") {
-        return rows.div_ceil(fastio::threads_to_read(rows.saturating_mul(width))).max(1);
+        // The last thread has the most tokens to pass over first, so it gets fewer rows.
+        let shares = 4 * fastio::threads_to_read(rows.saturating_mul(width)) - 1;
+        return (4 * rows.div_ceil(shares)).min(rows).max(1);
     }
     rows.max(1)
 }
