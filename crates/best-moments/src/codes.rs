@@ -4,6 +4,7 @@ use crate::table::Table;
 use crate::tuning::Tuning;
 use fastio::Integer;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// The code of a user's tag that is to match no moment.
 pub const UNMATCHED_WISH: u32 = 0;
@@ -17,6 +18,8 @@ pub struct Coded {
     pub moments: Table<u32>,
     /// Attribute `a` owns the codes `starts[a]..starts[a + 1]`.
     pub starts: Vec<u32>,
+    /// Whether no cell has a code that matches nothing.
+    pub all_matched: bool,
 }
 
 impl Coded {
@@ -41,23 +44,10 @@ impl Coded {
             }
             starts.push(starts[attribute] + span as u32);
         }
-        let users = encode(users, [&lowest, &highest], &starts, UNMATCHED_WISH, tuning);
-        let moments = encode(moments, [&lowest, &highest], &starts, UNMATCHED_TAG, tuning);
-        Coded { users, moments, starts }
-    }
-
-    /// Whether no cell has a code that matches nothing.
-    pub fn all_matched(&self, tuning: Tuning) -> bool {
-        let mut lowest = [(&self.users, FIRST_CODE), (&self.moments, FIRST_CODE)];
-        tuning.spread(self.moments.cells.len() as f64 * 0.4, (&mut lowest, 1), |_, part| {
-            for (table, lowest) in part {
-                *lowest = tuning.backend.vectorised(
-                    #[inline(always)]
-                    || table.cells.iter().fold(FIRST_CODE, |lowest, &code| code.min(lowest)),
-                );
-            }
-        });
-        lowest.iter().all(|&(_, lowest)| lowest == FIRST_CODE)
+        let (users, wished) = encode(users, [&lowest, &highest], &starts, UNMATCHED_WISH, tuning);
+        let (moments, tagged) =
+            encode(moments, [&lowest, &highest], &starts, UNMATCHED_TAG, tuning);
+        Coded { users, moments, starts, all_matched: wished && tagged }
     }
 
     /// One more than the highest code.
@@ -78,14 +68,15 @@ fn bounds<T: Integer>(table: &Table<T>) -> (Vec<T>, Vec<T>) {
     (lowest, highest)
 }
 
+/// Also tells whether no cell became `unmatched`.
 fn encode<T: Integer>(
     table: Table<T>,
     bounds: [&[T]; 2],
     starts: &[u32],
     unmatched: u32,
     tuning: Tuning,
-) -> Table<u32> {
-    let Table { width, mut cells } = table;
+) -> (Table<u32>, bool) {
+    let (Table { width, mut cells }, all_known) = (table, AtomicU32::new(!0));
     // Repeated, so that the loop is long enough for vector code however short a row is.
     let rows = 256usize.div_ceil(width).min(cells.len() / width).max(1);
     let [lowest, highest] = bounds.map(|bound| bound.repeat(rows));
@@ -94,6 +85,7 @@ fn encode<T: Integer>(
         tuning.backend.vectorised(
             #[inline(always)]
             || {
+                let mut all = !0;
                 for run in part.chunks_mut(rows * width) {
                     for (((cell, &lowest), &highest), &start) in
                         run.iter_mut().zip(&lowest).zip(&highest).zip(&starts)
@@ -104,13 +96,16 @@ fn encode<T: Integer>(
                             u32::from((*cell >= lowest) & (*cell <= highest)).wrapping_neg();
                         let code = start.wrapping_add(distance) & known | unmatched & !known;
                         *cell = T::from(code as i32);
+                        all &= known;
                     }
                 }
+                all_known.fetch_and(all, Relaxed);
             },
         );
     });
     // Collecting reuses the allocation.
-    Table { width, cells: cells.into_iter().map(|code| code.into() as u32).collect() }
+    let cells = cells.into_iter().map(|code| code.into() as u32).collect();
+    (Table { width, cells }, all_known.into_inner() != 0)
 }
 
 /// Numbers the tags that `shorter` has for `attribute` from 0, and returns how many there are.

@@ -96,10 +96,11 @@ impl Census {
             }
             Table { width: kept.len(), cells }
         };
-        (!kept.is_empty()).then(|| Coded {
-            users: recode(&coded.users, UNMATCHED_WISH),
-            moments: recode(&coded.moments, UNMATCHED_TAG),
-            starts,
+        (!kept.is_empty()).then(|| {
+            let users = recode(&coded.users, UNMATCHED_WISH);
+            let moments = recode(&coded.moments, UNMATCHED_TAG);
+            let all_matched = users.cells.iter().chain(&moments.cells).all(|&it| it >= FIRST_CODE);
+            Coded { users, moments, starts, all_matched }
         })
     }
 

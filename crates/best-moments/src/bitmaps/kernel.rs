@@ -9,6 +9,7 @@ use crate::table::Match;
 pub struct Job<'a> {
     pub coded: &'a Coded,
     pub users: &'a mut [(u32, Match)],
+    pub moments: std::ops::Range<usize>,
     pub fewest_misses: u32,
     /// The attributes in a group, if tables are used.
     pub tabled: Option<usize>,
@@ -73,8 +74,8 @@ pub fn search<V: Bits>(job: Job<'_>) {
 
 #[inline(always)]
 fn search_by<V: Bits, C: Counting>(counting: &C, job: Job<'_>) {
-    let Job { coded, users, fewest_misses, .. } = job;
-    let (attributes, moments) = (coded.users.width as u32, &coded.moments);
+    let Job { coded, users, moments, fewest_misses, .. } = job;
+    let (attributes, width) = (coded.users.width as u32, coded.users.width);
     let mut seekers = Vec::with_capacity(users.len());
     for (index, (user, best)) in users.iter_mut().enumerate() {
         let row = coded.users.row(*user as usize);
@@ -88,11 +89,13 @@ fn search_by<V: Bits, C: Counting>(counting: &C, job: Job<'_>) {
     let mut strip = Strip {
         bitmaps: vec![V::splat(0); coded.code_count()],
         table: Vec::new(),
-        first: 0,
+        first: moments.start as u32,
         attributes,
         any_done: true,
     };
-    for cells in moments.cells.chunks(V::LANES * moments.width) {
+    for cells in
+        coded.moments.cells[moments.start * width..moments.end * width].chunks(V::LANES * width)
+    {
         if std::mem::take(&mut strip.any_done) {
             seekers.retain(|seeker| seeker.misses > seeker.fewest_misses);
         }
@@ -100,7 +103,7 @@ fn search_by<V: Bits, C: Counting>(counting: &C, job: Job<'_>) {
             return;
         }
         strip.bitmaps.fill(V::splat(!0));
-        for (lane, row) in cells.chunks_exact(moments.width).enumerate() {
+        for (lane, row) in cells.chunks_exact(width).enumerate() {
             for &code in row {
                 strip.bitmaps[code as usize].words()[lane % V::LANES / 64] &= !(1 << (lane % 64));
             }

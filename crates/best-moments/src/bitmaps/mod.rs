@@ -22,6 +22,7 @@ use crate::cost;
 use crate::table::Match;
 use crate::tuning::Tuning;
 use fastio::Backend;
+use std::ops::Range;
 
 /// Moments in a strip.
 pub fn lanes(backend: Backend) -> usize {
@@ -45,8 +46,8 @@ pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tun
     if cfg!(feature = "shortcuts") {
         tabled = tabled::group_size(coded, users.len(), tuning);
     }
-    tuning.spread(work, (users, 1), |_, users| {
-        let job = Job { coded, users, fewest_misses, tabled };
+    let search_among = |moments: Range<usize>, users: &mut [(u32, Match)]| {
+        let job = Job { coded, users, moments, fewest_misses, tabled };
         #[cfg(target_arch = "x86_64")]
         if tuning.backend.has_avx2() {
             if cfg!(feature = "avx512") && tuning.backend.has_avx512() {
@@ -57,5 +58,21 @@ pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tun
             return unsafe { avx2::search(job) };
         }
         portable::search(job);
-    });
+    };
+    let moments = coded.moments.len();
+    // Each thread has to build the strips that it searches, which for few users is most of the work.
+    if cfg!(feature = "threads") && users.len() * 8 < moments {
+        let each = moments.div_ceil(tuning.threads_for(work));
+        let mut shares = vec![users.to_vec(); moments.div_ceil(each)];
+        tuning.spread(work, (&mut shares, 1), |first, shares| {
+            for (share, users) in (first..).zip(shares) {
+                search_among(share * each..moments.min((share + 1) * each), users);
+            }
+        });
+        for (index, user) in users.iter_mut().enumerate() {
+            *user = shares.iter().fold(*user, |best, share| best.max(share[index]));
+        }
+        return;
+    }
+    tuning.spread(work, (users, 1), |_, users| search_among(0..moments, users));
 }

@@ -25,7 +25,7 @@ pub fn group_size(coded: &Coded, users: usize, tuning: Tuning) -> Option<usize> 
         _ => return None,
     };
     let two_tags = coded.starts.windows(2).all(|range| range[1] - range[0] <= 2);
-    (two_tags && coded.all_matched(tuning)).then_some(size)
+    (two_tags && coded.all_matched).then_some(size)
 }
 
 /// For groups of `SIZE` attributes.

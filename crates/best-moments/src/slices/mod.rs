@@ -58,7 +58,7 @@ fn in_rounds<const PLANES: usize, const WORDS: usize>(
             break;
         };
         let users = packer.pack(pending.len(), user);
-        let mut found = probe::search(&plan, &users, &moments, tuning).into_iter();
+        let mut found = probe::search(&plan, &users, &moments, tuning);
         pending.retain(|&(user, _)| {
             found.next().flatten().map(|found| best[user as usize] = found).is_none()
         });

@@ -55,10 +55,8 @@ impl<'a> Packer<'a> {
         if coded.users.width > MOST_ATTRIBUTES || tags > MOST_TAGS {
             return None;
         }
-        let planes = |values: u32| values.next_power_of_two().ilog2();
-        let roomy = planes(tags + FIRST_CODE);
-        let planes =
-            if roomy > planes(tags) && coded.all_matched(tuning) { planes(tags) } else { roomy };
+        let values = if coded.all_matched { tags } else { tags + FIRST_CODE };
+        let planes = values.next_power_of_two().ilog2();
         Some(Packer { starts: &coded.starts, tags, planes, tuning })
     }
 

@@ -5,6 +5,8 @@ use super::plan::Plan;
 use crate::table::Match;
 use crate::tuning::Tuning;
 use fastio::prefetch;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 /// A place in a bucket and a number of misses share 32 bits, so that their minimum vectorises.
 const PLACE_BITS: u32 = 23;
@@ -13,59 +15,64 @@ const BATCH: usize = 32;
 /// Slices that are held sorted, which bounds the memory on many cores.
 const MOST_AT_ONCE: usize = 4;
 
-struct Seeker {
-    user: u32,
-    /// `u32::MAX` until a moment is met, and again if the user is given up.
-    misses: u32,
-    moment: u32,
-    open: bool,
+/// What is known of a user: one more than the fewest misses met, then that moment. Lower is better.
+struct Nearest(AtomicU64);
+
+impl Nearest {
+    const NONE_MET: u64 = u64::MAX;
+    const GIVEN_UP: u64 = 0;
+
+    #[inline(always)]
+    fn lower(&self, to: u64) {
+        // The load spares most calls a locked instruction.
+        if to < self.0.load(Relaxed) {
+            self.0.fetch_min(to, Relaxed);
+        }
+    }
+
+    /// Whether more slices can do nothing for the user, once `done` of them are through.
+    #[inline(always)]
+    fn is_closed(&self, done: u64) -> bool {
+        self.0.load(Relaxed) >> 32 <= done
+    }
 }
 
-/// The best match of each user for whom it could be proven.
+/// The best match of each user for whom it could be proven. Any j slices make a proof, so each
+/// thread takes the next slice that is left, and keeps it in its own cache.
 pub fn search<const PLANES: usize, const WORDS: usize>(
     plan: &Plan,
     users: &[Row<PLANES, WORDS>],
     moments: &[Row<PLANES, WORDS>],
     tuning: Tuning,
-) -> Vec<Option<Match>> {
-    let start = |user| Seeker { user, misses: u32::MAX, moment: 0, open: true };
-    let mut seekers = Vec::from_iter((0..users.len() as u32).map(start));
-    let mut found = vec![None; users.len()];
-    // Each thread sorts one slice, and then they share the users.
-    let at_once = tuning.threads_for(plan.work).min(MOST_AT_ONCE);
-    let work = plan.work / plan.slices as f64 * at_once as f64;
-    let mut sorted = Vec::from_iter((0..at_once).map(|_| Buckets::new(moments.len())));
-    for first in (0..plan.slices).step_by(at_once) {
-        let sorted = &mut sorted[..at_once.min(plan.slices - first)];
-        tuning.spread(work, (sorted, 1), |offset, part| {
-            for (slice, buckets) in (first + offset..).zip(part) {
-                buckets.sort(moments, mask((slice..plan.attributes).step_by(plan.slices)));
+) -> impl Iterator<Item = Option<Match>> {
+    let nearest = Vec::from_iter(users.iter().map(|_| Nearest(Nearest::NONE_MET.into())));
+    let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
+    let threads = tuning.threads_for(plan.work).min(MOST_AT_ONCE).min(plan.slices);
+    fastio::on_threads(threads, || {
+        let mut buckets = Buckets::new(moments.len());
+        loop {
+            let (slice, before) = (next.fetch_add(1, Relaxed), done.load(Acquire));
+            if slice >= plan.slices || nearest.iter().all(|it| it.is_closed(before)) {
+                return;
             }
-        });
-        tuning.spread(work, (&mut seekers, 1), |_, seekers| {
+            buckets.sort(moments, mask((slice..plan.attributes).step_by(plan.slices)));
             tuning.backend.vectorised(
                 #[inline(always)]
                 || {
-                    for (slice, buckets) in (first..).zip(sorted.iter()) {
-                        for batch in seekers.chunks_mut(BATCH) {
-                            buckets.probe(users, batch, slice as u32, plan.most_met);
-                        }
+                    for batch in users.chunks(BATCH).zip(nearest.chunks(BATCH)) {
+                        buckets.probe(batch, done.load(Acquire), plan.most_met);
                     }
                 },
             );
-        });
-        seekers.retain(|seeker| {
-            if !seeker.open && seeker.misses != u32::MAX {
-                let score = plan.attributes as u32 - seeker.misses;
-                found[seeker.user as usize] = Some(Match::new(score, seeker.moment));
-            }
-            seeker.open
-        });
-        if seekers.is_empty() {
-            break;
+            done.fetch_add(1, Release);
         }
-    }
-    found
+    });
+    let (done, attributes) = (done.into_inner(), plan.attributes as u32);
+    nearest.into_iter().map(move |nearest| {
+        let (is_closed, known) = (nearest.is_closed(done), nearest.0.into_inner());
+        (is_closed && known != Nearest::GIVEN_UP)
+            .then(|| Match::new(attributes + 1 - (known >> 32) as u32, known as u32))
+    })
 }
 
 /// Compares a user with every moment, which for a few users costs less than setting up bitmaps.
@@ -149,33 +156,33 @@ impl<const PLANES: usize, const WORDS: usize> Buckets<PLANES, WORDS> {
         self.keys = keys;
     }
 
-    /// Closes the seekers whom this, the slice numbered `slice`, proves or has too many moments for.
+    /// Scores the bucket of each user who is open after `done` slices, or gives up if it is too full.
     #[inline(always)]
     fn probe(
         &self,
-        users: &[Row<PLANES, WORDS>],
-        batch: &mut [Seeker],
-        slice: u32,
+        (users, known): (&[Row<PLANES, WORDS>], &[Nearest]),
+        done: u64,
         most_met: usize,
     ) {
-        let mut ranges = [(0, 0); BATCH];
-        for (seeker, range) in batch.iter().zip(&mut ranges) {
-            let bucket = self.of(&users[seeker.user as usize]);
-            *range = (self.starts[bucket] as usize, self.starts[bucket + 1] as usize);
-            prefetch(&self.rows, range.0);
-            prefetch(&self.numbers, range.0);
+        let (mut open, mut count) = ([(0, 0, 0); BATCH], 0);
+        for (index, known) in known.iter().enumerate() {
+            open[count].0 = index;
+            count += usize::from(!known.is_closed(done));
         }
-        for (seeker, (start, end)) in batch.iter_mut().zip(ranges).filter(|it| it.0.open) {
+        for (index, start, end) in &mut open[..count] {
+            let bucket = self.of(&users[*index]);
+            (*start, *end) = (self.starts[bucket] as usize, self.starts[bucket + 1] as usize);
+            prefetch(&self.rows, *start);
+            prefetch(&self.numbers, *start);
+        }
+        for &(index, start, end) in &open[..count] {
             if end - start > most_met.min(1 << PLACE_BITS) {
-                (seeker.misses, seeker.open) = (u32::MAX, false);
-                continue;
+                known[index].lower(Nearest::GIVEN_UP);
+            } else if start < end {
+                let (misses, place) = nearest(&users[index], &self.rows[start..end]);
+                let moment = self.numbers[start + place as usize];
+                known[index].lower(u64::from(misses + 1) << 32 | u64::from(moment));
             }
-            if start < end {
-                let (misses, place) = nearest(&users[seeker.user as usize], &self.rows[start..end]);
-                let met = (misses, self.numbers[start + place as usize]);
-                (seeker.misses, seeker.moment) = met.min((seeker.misses, seeker.moment));
-            }
-            seeker.open = seeker.misses > slice;
         }
     }
 }
