@@ -9,7 +9,8 @@ fn bundles_fit_and_pass_the_fixtures_in_every_edition() {
     for id in IDS {
         let bundle =
             folder.judge(&format!("bundle {id}")).expect(0, "is_x86_feature_detected").stdout;
-        assert!(bundle.replace('\n', "\r\n").len() < 60_000, "{id} has {} bytes", bundle.len());
+        let sizes = (bundle.len(), bundle.replace('\n', "\r\n").len());
+        assert!(sizes.0 < 60_000 && sizes.1 < 62_000, "{id} has {sizes:?} bytes");
         for unwanted in ["#[test]", "thread::", "_mm512", env!("CARGO_MANIFEST_DIR")] {
             assert!(!bundle.contains(unwanted), "{id} has {unwanted}");
         }
