@@ -8,7 +8,7 @@ pub fn scan(attributes: usize, users: usize, moments: usize) -> f64 {
 
 /// Comparing two rows: the cells left over from whole vectors cost extra.
 fn pair(attributes: usize) -> f64 {
-    2.3 + attributes as f64 * 0.065 + (attributes % 32) as f64 * 0.08
+    1.4 + attributes as f64 * 0.065 + (attributes % 8) as f64 * 0.35
 }
 
 /// Renumbering and indexing, which every strategy but the scan pays first. Tags that lie far apart
@@ -18,9 +18,14 @@ pub fn preparation(attributes: usize, users: usize, moments: usize, far_apart: b
     (users + moments) as f64 * (attributes as f64 * per_cell + 16.0)
 }
 
-/// Counting the codes, nearly all on one thread.
+/// Looking up the code of each of `cells` in a table.
+pub fn lookups(cells: usize, codes: usize) -> f64 {
+    cells as f64 * if codes > 250_000 { 12.0 } else { 3.0 }
+}
+
+/// Counting the codes, and the one pass over the cells that any strategy then makes.
 pub fn census(cells: usize, codes: usize) -> f64 {
-    cells as f64 * 2.0 + codes as f64 * 10.0
+    lookups(cells, codes) + codes as f64 * 10.0
 }
 
 /// Filling posting lists, on one thread.
@@ -39,7 +44,7 @@ pub fn bitmaps(
     let per_bitmap = match codes * lanes / 8 {
         0..=32_768 => 0.4,
         32_769..=786_432 => 0.8,
-        _ => 3.0,
+        bytes => (bytes as f64 / 600_000.0).clamp(2.5, 14.0),
     };
     let per_user = 4.0 + attributes as f64 * per_bitmap;
     let per_strip = users as f64 * per_user + codes as f64 * per_bitmap;
@@ -53,8 +58,9 @@ pub fn projection(users: usize, moments: usize) -> f64 {
 }
 
 /// Visiting `hits` entries of posting lists, and scoring each on `frequent` other attributes.
-pub fn postings(hits: u64, frequent: usize) -> f64 {
-    hits as f64 * if frequent == 0 { 1.0 } else { 5.0 + 2.5 * pair(frequent) }
+pub fn postings(hits: u64, frequent: usize, moments: usize) -> f64 {
+    let fetching = if frequent * moments > 250_000 { 12.0 } else { 2.5 };
+    hits as f64 * if frequent == 0 { 1.5 } else { 5.0 + fetching * pair(frequent) }
 }
 
 /// Packing the moments, and comparing the first few users with them.

@@ -29,8 +29,9 @@ pub fn search(
     best: &mut [Match],
 ) {
     let postings = Postings::new(coded, lengths);
-    let work = cost::postings(hits, frequent.map_or(0, |part| part.users.width))
-        + coded.users.cells.len() as f64 * 3.0;
+    let work =
+        cost::postings(hits, frequent.map_or(0, |part| part.users.width), coded.moments.len())
+            + coded.users.cells.len() as f64 * 3.0;
     tuning.spread(work, (best, 1), |first_user, best| {
         tuning.backend.vectorised(
             #[inline(always)]
@@ -77,7 +78,7 @@ pub fn search(
 /// Whether users meet few moments twice. Forced postings take this way too, as a split takes the other.
 fn few_hits(coded: &Coded, hits: u64, tuning: Tuning) -> bool {
     tuning.strategy == Some(Strategy::Postings)
-        || hits * 16 < coded.users.len() as u64 * coded.moments.len() as u64
+        || hits * 4 < coded.users.len() as u64 * coded.moments.len() as u64
 }
 
 impl Postings {

@@ -41,7 +41,9 @@ pub fn search(
         None => {
             let bitmaps =
                 cost::bitmaps(tuning.backend, attributes, coded.code_count(), users, moment_count);
-            subsets * cost::projection(users, moment_count) < bitmaps / 2.0
+            // Setting aside the users who are answered costs as much as two more subsets.
+            subsets * cost::projection(users, moment_count) + cost::projection(2 * users, 0)
+                < bitmaps / 2.0
         }
         Some(forced) => forced == Strategy::Projections && subsets <= MOST_FORCED_SUBSETS,
     };

@@ -52,7 +52,7 @@ pub fn search<T: Integer>(users: Table<T>, moments: Table<T>, tuning: Tuning) ->
         Some(Strategy::Split(threshold)) => threshold,
         Some(_) => 0,
     };
-    let frequent = census.frequent_part(&coded, threshold);
+    let frequent = census.frequent_part(&coded, threshold, tuning);
     if let Some(frequent) = &frequent {
         search_frequent(frequent, tuning, &mut best);
     }

@@ -66,15 +66,18 @@ impl Census {
             if cfg!(feature = "shortcuts") {
                 frequent = frequent.min(projections::worst_cost(attributes, codes, users, moments));
             }
-            (frequent + cost::postings(hits[..threshold].iter().sum(), attributes)) / threads
-                + cost::listing(entries[..threshold].iter().sum())
+            let hits = hits[..threshold].iter().sum();
+            let rare = cost::postings(hits, attributes, moments);
+            let passes = attributes + if hits > 0 { 2 * coded.users.width } else { 0 };
+            let lookups = cost::lookups(passes * (users + moments), coded.code_count());
+            (frequent + rare + lookups) / threads + cost::listing(entries[..threshold].iter().sum())
         };
         let costs = (0..=CLASSES).map(|threshold| (total(threshold), threshold as u32));
         costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     }
 
     /// The tables with the frequent codes alone, less the attributes that have none.
-    pub fn frequent_part(&self, coded: &Coded, threshold: u32) -> Option<Coded> {
+    pub fn frequent_part(&self, coded: &Coded, threshold: u32, tuning: Tuning) -> Option<Coded> {
         let mut new_codes = vec![UNMATCHED_WISH; coded.code_count()];
         let (mut kept, mut starts, mut next) = (Vec::new(), vec![FIRST_CODE], FIRST_CODE);
         for (attribute, range) in coded.starts.windows(2).enumerate() {
@@ -88,12 +91,14 @@ impl Census {
             }
         }
         let recode = |table: &Table<u32>, unmatched: u32| {
-            let mut cells = Vec::with_capacity(table.len() * kept.len());
-            for row in table.rows() {
-                cells.extend(
-                    kept.iter().map(|&attribute| new_codes[row[attribute] as usize].max(unmatched)),
-                );
-            }
+            let mut cells = vec![0; table.len() * kept.len()];
+            tuning.spread(cells.len() as f64, (&mut cells, kept.len()), |first, part| {
+                for (new, row) in part.chunks_mut(kept.len()).zip(table.rows().skip(first)) {
+                    for (cell, &attribute) in new.iter_mut().zip(&kept) {
+                        *cell = new_codes[row[attribute] as usize].max(unmatched);
+                    }
+                }
+            });
             Table { width: kept.len(), cells }
         };
         (!kept.is_empty()).then(|| {

@@ -44,10 +44,7 @@ impl Planner<'_> {
     fn bitmaps(&self, users: usize) -> f64 {
         let Planner { coded, tuning } = self;
         let (attributes, moments) = (coded.users.width, coded.moments.len());
-        let cost =
-            |users| cost::bitmaps(tuning.backend, attributes, coded.code_count(), users, moments);
-        // Every thread sets up its own.
-        cost(users) + cost(0) * (tuning.threads_for(cost(users)) - 1) as f64
+        cost::bitmaps(tuning.backend, attributes, coded.code_count(), users, moments)
     }
 
     /// The cost of comparing the last users with every packed moment, if bitmaps cost more.
