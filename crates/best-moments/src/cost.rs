@@ -30,7 +30,7 @@ pub fn census(cells: usize, codes: usize) -> f64 {
 
 /// Filling posting lists, on one thread.
 pub fn listing(entries: u64) -> f64 {
-    entries as f64 * 12.0
+    entries as f64 * 20.0
 }
 
 pub fn bitmaps(

@@ -54,7 +54,7 @@ impl<'a, const SIZE: usize> Tabled<'a, SIZE> {
                 entries.iter_mut().zip(bits.chunks_exact(SIZE)).enumerate()
             {
                 let word: u32 = bits.iter().rev().fold(0, |word, bit| 2 * word + bit);
-                *entry = (Self::DIGITS * (group << SIZE | word as usize % (1 << SIZE))) as u32;
+                *entry = (Self::DIGITS * ((group << SIZE) + word as usize % (1 << SIZE))) as u32;
                 *odd += word.count_ones() % 2;
             }
         }

@@ -152,6 +152,10 @@ impl Talk {
         if self.sides[SOLUTION].said_bytes > self.limits.output_bytes {
             self.close = Close::Flood;
         }
+        // What the interactor never heard would push its last words out of view.
+        if self.interactor_ended_first {
+            return;
+        }
         for line in said.split_inclusive(|&byte| byte == b'\n') {
             if self.speaker != Some(speaker) {
                 self.transcript.extend(self.speaker.map(|_| b'\n'));

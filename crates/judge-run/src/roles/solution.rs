@@ -75,6 +75,8 @@ impl Solution {
             Some(Source { repeated: true, .. }) => program.forking_runner(confines, &[])?,
             _ => program.runner(confines),
         };
+        // A real judge buffers Python's output, which makes it faster and lets a flush go missing.
+        let runner = runner.with_variable("PYTHONUNBUFFERED", "");
         Ok(Solution {
             program,
             source: source.cloned(),

@@ -9,8 +9,12 @@ const INPUT_LINES: usize = 6;
 /// Of a transcript's start, and of its end.
 const TRANSCRIPT_LINES: [usize; 2] = [3, 8];
 
+pub fn terminal_width() -> Option<usize> {
+    terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0))
+}
+
 fn screen_width() -> usize {
-    terminal_size::terminal_size_of(std::io::stdout()).map_or(80, |(width, _)| usize::from(width.0))
+    terminal_width().unwrap_or(80)
 }
 
 /// Indented, with no line past the screen's edge.

@@ -7,6 +7,7 @@ use judge_engine::{Grade, TestResult};
 use judge_model::{Diagnosis, Limits, Referee, Verdict};
 use serde_json::{Value, json};
 use std::fmt::Write;
+use unicode_width::UnicodeWidthStr;
 
 pub struct TestReport {
     pub problem: Option<String>,
@@ -38,6 +39,15 @@ fn test_json(TestResult { name, outcome, .. }: &TestResult, prefix: &str) -> Val
         "memory_mib": rounded(outcome.memory_mib, 1),
     });
     with_optional(fields, [("detail", super::detail(outcome))])
+}
+
+/// A cause that would run past the terminal's edge gets a line of its own.
+fn folded(row: &str, most: Option<usize>) -> String {
+    let width = anstream::adapter::strip_str(row).map(UnicodeWidthStr::width).sum::<usize>();
+    match row.split_once(" MiB  ").filter(|_| most.is_some_and(|most| width > most)) {
+        Some((figures, cause)) => format!("{figures} MiB\n    {cause}\n"),
+        None => format!("{row}\n"),
+    }
 }
 
 /// Several problems, with the same fields as one.
@@ -123,7 +133,7 @@ impl TestReport {
                 writeln!(excerpts, "\nstderr of {name} ends:{excerpt}")?;
             }
         }
-        text += &table(&rows)?;
+        text.extend(table(&rows)?.lines().map(|row| folded(row, evidence::terminal_width())));
         if !grade.skipped.is_empty() {
             writeln!(
                 text,

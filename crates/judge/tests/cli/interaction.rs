@@ -50,6 +50,18 @@ fn a_failure_shows_the_transcript() {
 }
 
 #[test]
+fn the_users_environment_hides_no_missing_flush() {
+    if crate::support::lacks(&["python3"]) {
+        return;
+    }
+    let folder = with_interactor();
+    folder.write("a.py", "import sys\nprint(2 * int(input()))\nsys.stdin.read()\n");
+    folder
+        .judge_with(&[("PYTHONUNBUFFERED", "1")], "test a.py --time-limit 0.5")
+        .expect(1, "a flush may be missing");
+}
+
+#[test]
 fn a_checker_reads_what_the_interactor_wrote() {
     let folder = Folder::with(&[
         ("interactor.sh", r#"#!cat > "$2""#),
