@@ -113,8 +113,9 @@ impl Census {
     pub fn rare_part(mut self, threshold: u32) -> (Vec<u32>, u64) {
         let mut hits = 0;
         for code in 0..self.moments.len() as u32 {
-            let rare = self.class(code).is_some_and(|class| class < threshold);
-            self.moments[code as usize] *= u32::from(rare);
+            let moments = &mut self.moments[code as usize];
+            let is_rare = moments.unbounded_shr(threshold) == 0 && self.users[code as usize] > 0;
+            *moments *= u32::from(is_rare);
             hits += self.hits(code);
         }
         (self.moments, hits)
