@@ -77,8 +77,10 @@ fn inverted(it: &Tables) -> Vec<u32> {
 /// Multi-index hashing: each slice exactly, then each with one tag changed, then a scan.
 fn multi(it: &Tables) -> Vec<u32> {
     let count = it.moments.len() / it.width;
-    let length = (count.ilog(it.tags) as usize).clamp(1, it.width);
-    let slices = it.width / length;
+    // About as many keys in a slice as there are moments.
+    let ideal = (count.ilog(it.tags) as usize).clamp(1, it.width);
+    let slices = (it.width + ideal / 2) / ideal;
+    let length = it.width / slices;
     let digits = |row: &[u32]| Vec::from_iter(row.iter().map(|&tag| tag as u8 - 1));
     let key = |row: &[u8], slice: usize| {
         row[slice * length..][..length].iter().fold(0, |key, &tag| key * it.tags + tag as usize)

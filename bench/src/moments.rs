@@ -14,7 +14,8 @@ const WORKLOADS: [(&str, [i64; 3], Option<&str>); 7] = [
     ("skewed", [16, 200, 40_000], Some("inverted")),
     ("uniform", [20, 10_000, 100_000], Some("inverted")),
     ("uniform", [6, 30, 100_000], Some("multi")),
-    ("uniform", [6, 30, 1_000_000], Some("multi")),
+    // Multi-index hashing would take most of a minute for each round.
+    ("uniform", [6, 30, 1_000_000], None),
 ];
 /// The plain loops answer this many users, and their time is scaled up.
 const SAMPLE: i64 = 400;
