@@ -9,7 +9,7 @@ use anyhow::Result;
 use judge_base::files;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::{ffi::OsStrExt, fs::MetadataExt};
 use std::path::{Path, PathBuf};
@@ -143,6 +143,11 @@ impl Footprint {
             folders
                 .iter()
                 .flat_map(move |folder| names.iter().map(move |it| Path::new(folder).join(it)))
+        });
+        // Most of these lie in a few folders that do not exist.
+        let mut folders = HashMap::new();
+        let sought = sought.filter(|path| {
+            *folders.entry(files::folder_of(path).to_owned()).or_insert_with_key(|it| it.is_dir())
         });
         self.files.iter().map(PathBuf::from).chain(sought).collect()
     }
