@@ -55,7 +55,7 @@ struct Jury<'a> {
 impl Hunt<'_> {
     pub fn shrink(&self, catch: Catch, time: Duration) -> Result<Reduction> {
         let (problem, first, deadline) = (self.problem, &catch.finding, Instant::now() + time);
-        let was_flaky = self.is_flaky(first, REPEATS / 4);
+        let was_flaky = self.is_flaky(first, REPEATS / 4, REPEAT_TIME / 4);
         let needs_control =
             problem.naive.is_none() && !matches!(problem.referee, Referee::Tokens(_));
         let control = problem.solver.as_ref().filter(|_| needs_control && self.trusts_solver);
@@ -102,7 +102,7 @@ impl Hunt<'_> {
             _ => Shrinking::CutShort,
         };
         let finding = lock(&jury.best).take().unwrap_or_else(|| first.clone());
-        let flaky = self.is_flaky(&finding, REPEATS)
+        let flaky = self.is_flaky(&finding, REPEATS, REPEAT_TIME)
             || (was_flaky && finding.case.input == first.case.input);
         self.doubt_the_checker(&finding);
         Ok(Reduction {
@@ -156,7 +156,7 @@ impl Hunt<'_> {
         }
     }
 
-    fn is_flaky(&self, finding: &Finding, repeats: usize) -> bool {
+    fn is_flaky(&self, finding: &Finding, repeats: usize, time: Duration) -> bool {
         let (start, referee) = (Instant::now(), &self.problem.referee);
         let again = |_| {
             referee
@@ -167,8 +167,7 @@ impl Hunt<'_> {
                 )
                 .ok()
         };
-        let mut outcomes =
-            (0..repeats).take_while(|_| start.elapsed() < REPEAT_TIME).map_while(again);
+        let mut outcomes = (0..repeats).take_while(|_| start.elapsed() < time).map_while(again);
         outcomes.any(|outcome| outcome.cause.is_none())
     }
 
