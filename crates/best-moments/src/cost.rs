@@ -3,7 +3,7 @@
 use fastio::Backend;
 
 pub fn scan(attributes: usize, users: usize, moments: usize) -> f64 {
-    users as f64 * moments as f64 * pair(attributes)
+    users as f64 * moments as f64 * (1.6 + pair(attributes))
 }
 
 /// Comparing two rows: the cells left over from whole vectors cost extra.
@@ -15,7 +15,7 @@ fn pair(attributes: usize) -> f64 {
 /// need hashing, or tables that miss the cache.
 pub fn preparation(attributes: usize, users: usize, moments: usize, far_apart: bool) -> f64 {
     let per_cell = if far_apart { 8.0 } else { 3.0 };
-    (users + moments) as f64 * (attributes as f64 * per_cell + 16.0)
+    (users as f64 * 2.0 + moments as f64 * 0.8) * (attributes as f64 * per_cell + 16.0)
 }
 
 /// Looking up the code of each of `cells` in a table.
@@ -33,20 +33,21 @@ pub fn listing(entries: u64) -> f64 {
     entries as f64 * 20.0
 }
 
+/// Most lookups go to the `popular` ones among the `codes`.
 pub fn bitmaps(
     backend: Backend,
     attributes: usize,
-    codes: usize,
+    [codes, popular]: [usize; 2],
     users: usize,
     moments: usize,
 ) -> f64 {
     let lanes = crate::bitmaps::lanes(backend);
-    let per_bitmap = match codes * lanes / 8 {
+    let among = |codes: usize| match codes * lanes / 8 {
         0..=32_768 => 0.4,
         32_769..=786_432 => 0.8,
         bytes => (bytes as f64 / 600_000.0).clamp(2.5, 14.0),
     };
-    let per_user = 4.0 + attributes as f64 * per_bitmap;
+    let (per_bitmap, per_user) = (among(codes), 4.0 + attributes as f64 * among(popular));
     let per_strip = users as f64 * per_user + codes as f64 * per_bitmap;
     let setup = (moments * attributes) as f64 * 2.0 * per_bitmap + users as f64 * 24.0;
     setup + moments.div_ceil(lanes) as f64 * per_strip

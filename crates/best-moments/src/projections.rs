@@ -39,8 +39,13 @@ pub fn search(
     let (attributes, moment_count) = (coded.users.width, coded.moments.len());
     let worthwhile = |subsets: f64, users: usize| match tuning.strategy {
         None => {
-            let bitmaps =
-                cost::bitmaps(tuning.backend, attributes, coded.code_count(), users, moment_count);
+            let bitmaps = cost::bitmaps(
+                tuning.backend,
+                attributes,
+                [coded.code_count(); 2],
+                users,
+                moment_count,
+            );
             // Setting aside the users who are answered costs as much as two more subsets.
             subsets * cost::projection(users, moment_count) + cost::projection(2 * users, 0)
                 < bitmaps / 2.0

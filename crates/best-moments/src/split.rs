@@ -62,13 +62,20 @@ impl Census {
         let total = |threshold: usize| {
             let (attributes, codes): (usize, usize) =
                 (attributes[threshold..].iter().sum(), codes[threshold..].iter().sum());
-            let mut frequent = cost::bitmaps(backend, attributes, codes, users, moments);
+            // So many codes, used evenly, would meet as often.
+            let pairs = (attributes * users) as f64 * (attributes * moments) as f64;
+            let popular =
+                codes.min((pairs / hits[threshold..].iter().sum::<u64>() as f64) as usize);
+            let mut frequent = cost::bitmaps(backend, attributes, [codes, popular], users, moments);
             if cfg!(feature = "shortcuts") {
                 frequent = frequent.min(projections::worst_cost(attributes, codes, users, moments));
             }
             let hits = hits[..threshold].iter().sum();
             let rare = cost::postings(hits, attributes, moments);
-            let passes = attributes + if hits > 0 { 2 * coded.users.width } else { 0 };
+            if attributes > 0 {
+                frequent += cost::census(attributes * (users + moments), coded.code_count());
+            }
+            let passes = if hits > 0 { 2 * coded.users.width } else { 0 };
             let lookups = cost::lookups(passes * (users + moments), coded.code_count());
             (frequent + rare + lookups) / threads + cost::listing(entries[..threshold].iter().sum())
         };

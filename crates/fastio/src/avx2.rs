@@ -109,7 +109,7 @@ unsafe fn convert<T: Integer>(text: &[u8], ends: &[u32], values: &mut [T]) -> us
             _mm256_loadu2_m128i(window(low + 4), window(low))
         };
         prefetch(text, ends[0] as usize + AHEAD);
-        let whole = if any_above(gaps, 4) {
+        let whole = if exceeds(gaps, 4) {
             prefetch(text, ends[0] as usize + AHEAD + 64);
             let [high, low] = long_tokens([windows(0), windows(1), windows(2), windows(3)], gaps);
             (longest, highest) = (_mm256_max_epu32(longest, gaps), _mm256_max_epu32(highest, high));
@@ -121,7 +121,7 @@ unsafe fn convert<T: Integer>(text: &[u8], ends: &[u32], values: &mut [T]) -> us
         let lanes = unsafe { std::mem::transmute::<__m256i, [i32; 8]>(whole) };
         values[first..first + 8].copy_from_slice(&lanes.map(T::from));
     }
-    let unfit = any_above(longest, WINDOW as i32) || any_above(highest, i32::MAX / 100_000_000 - 1);
+    let unfit = exceeds(longest, WINDOW as i32) || exceeds(highest, i32::MAX / 100_000_000 - 1);
     if unfit { 0 } else { values.len() }
 }
 
@@ -166,6 +166,6 @@ fn four_digit_values(bytes: __m256i, earlier: __m256i) -> __m256i {
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn any_above(lanes: __m256i, limit: i32) -> bool {
+fn exceeds(lanes: __m256i, limit: i32) -> bool {
     _mm256_movemask_epi8(_mm256_cmpgt_epi32(lanes, _mm256_set1_epi32(limit))) != 0
 }

@@ -38,7 +38,7 @@ pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tun
     let work = cost::bitmaps(
         tuning.backend,
         coded.users.width,
-        coded.code_count(),
+        [coded.code_count(); 2],
         users.len(),
         coded.moments.len(),
     );

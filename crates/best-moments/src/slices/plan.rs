@@ -44,7 +44,7 @@ impl Planner<'_> {
     fn bitmaps(&self, users: usize) -> f64 {
         let Planner { coded, tuning } = self;
         let (attributes, moments) = (coded.users.width, coded.moments.len());
-        cost::bitmaps(tuning.backend, attributes, coded.code_count(), users, moments)
+        cost::bitmaps(tuning.backend, attributes, [coded.code_count(); 2], users, moments)
     }
 
     /// The cost of comparing the last users with every packed moment, if bitmaps cost more.
