@@ -5,12 +5,14 @@ use best_moments::tuning::{Strategy, Tuning, solve};
 use fastio::{Backend, Solver};
 
 pub const ARGUMENT: &str = "--forced";
-pub const STRATEGIES: [Strategy; 10] = [
+pub const STRATEGIES: [Strategy; 12] = [
     Strategy::Scan,
     Strategy::Postings,
     Strategy::Bitmaps,
     Strategy::Projections,
     Strategy::Slices,
+    Strategy::Balls,
+    Strategy::Prefixes,
     Strategy::PairTables,
     Strategy::SextetTables,
     Strategy::Split(3),

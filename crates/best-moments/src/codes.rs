@@ -76,7 +76,7 @@ fn encode<T: Integer>(
     unmatched: u32,
     tuning: Tuning,
 ) -> (Table<u32>, bool) {
-    let (Table { width, mut cells }, all_known) = (table, AtomicU32::new(!0));
+    let (Table { width, mut cells }, least_code) = (table, AtomicU32::new(!0));
     // Repeated, so that the loop is long enough for vector code however short a row is.
     let rows = 256usize.div_ceil(width).min(cells.len() / width).max(1);
     let [lowest, highest] = bounds.map(|bound| bound.repeat(rows));
@@ -85,7 +85,8 @@ fn encode<T: Integer>(
         tuning.backend.vectorised(
             #[inline(always)]
             || {
-                let mut all = !0;
+                // The loop vectorises with a local copy and a minimum, and not with a flag.
+                let (mut least, unmatched) = (u32::MAX, unmatched);
                 for run in part.chunks_mut(rows * width) {
                     for (((cell, &lowest), &highest), &start) in
                         run.iter_mut().zip(&lowest).zip(&highest).zip(&starts)
@@ -96,16 +97,16 @@ fn encode<T: Integer>(
                             u32::from((*cell >= lowest) & (*cell <= highest)).wrapping_neg();
                         let code = start.wrapping_add(distance) & known | unmatched & !known;
                         *cell = T::from(code as i32);
-                        all &= known;
+                        least = least.min(code);
                     }
                 }
-                all_known.fetch_and(all, Relaxed);
+                least_code.fetch_min(least, Relaxed);
             },
         );
     });
     // Collecting reuses the allocation.
     let cells = cells.into_iter().map(|code| code.into() as u32).collect();
-    (Table { width, cells }, all_known.into_inner() != 0)
+    (Table { width, cells }, least_code.into_inner() >= FIRST_CODE)
 }
 
 /// Numbers the tags that `shorter` has for `attribute` from 0, and returns how many there are.

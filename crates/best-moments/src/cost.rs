@@ -53,6 +53,23 @@ pub fn bitmaps(
     setup + moments.div_ceil(lanes) as f64 * per_strip
 }
 
+/// Sorting the rows, and listing their prefixes from `floor` codes up. Each side takes one thread.
+pub fn prefix_listing(attributes: usize, floor: usize, users: usize, moments: usize) -> f64 {
+    let per_row = attributes * 5 + attributes * attributes / 8 + (attributes + 1 - floor) * 3;
+    (per_row * 2 * users.max(moments)) as f64
+}
+
+/// Entering a moment's prefix of `length` codes in the bitmaps, where so many `ranks` are in use.
+pub fn prefix_lane(backend: Backend, length: usize, ranks: usize) -> f64 {
+    6.0 + length as f64 * 1.3 + ranks as f64 / crate::bitmaps::lanes(backend) as f64
+}
+
+/// Scoring a user's prefix of `length` codes against a list of `moments`.
+pub fn prefix_visit(backend: Backend, length: usize, moments: usize) -> f64 {
+    let strips = 1.0 + moments as f64 / crate::bitmaps::lanes(backend) as f64;
+    9.0 + strips * (8.0 + length as f64)
+}
+
 /// One subset of the attributes.
 pub fn projection(users: usize, moments: usize) -> f64 {
     500.0 + (users + moments) as f64 * 4.0
@@ -65,20 +82,26 @@ pub fn postings(hits: u64, frequent: usize, moments: usize) -> f64 {
 }
 
 /// Packing the moments, and comparing the first few users with them.
-pub fn slice_attempt(attributes: usize, users: usize, moments: usize) -> f64 {
+pub fn near_attempt(attributes: usize, users: usize, moments: usize) -> f64 {
     (users + moments * 2) as f64 * attributes as f64 * 0.1 + moments as f64 * 10.0
 }
 
-/// Sorting moments of so many `words` by one slice.
-pub fn slice_sorting(words: usize, moments: usize) -> f64 {
-    moments as f64 * (5.0 + words as f64) * if moments * words > 200_000 { 2.0 } else { 1.0 }
+/// Sorting moments of so many `words` into buckets.
+pub fn bucket_sorting(words: usize, moments: usize) -> f64 {
+    moments as f64 * (6.0 + words as f64 * 1.5) * if moments * words > 200_000 { 2.0 } else { 1.0 }
 }
 
 /// Scoring a bucket of `met` moments.
-pub fn slice_probe(words: usize, met: f64) -> f64 {
-    25.0 + met * slice_pair(words)
+pub fn bucket(backend: Backend, words: usize, met: f64) -> f64 {
+    15.0 + (met + 8.0) * packed_pair(backend, words)
 }
 
-pub fn slice_pair(words: usize) -> f64 {
-    0.3 + words as f64 * 0.2
+pub fn packed_pair(backend: Backend, words: usize) -> f64 {
+    if backend.has_avx2() { 0.15 + words as f64 * 0.08 } else { 1.0 + words as f64 * 0.3 }
+}
+
+/// Meeting one more centre of a ball: every user does, and half of the moments.
+pub fn centre(backend: Backend, attributes: usize, users: usize, moments: usize) -> f64 {
+    (users + moments / 2) as f64 * (10.0 + attributes as f64 * 0.5)
+        / crate::bitmaps::lanes(backend) as f64
 }

@@ -2,20 +2,23 @@
 //! Hamming distance, with the earliest moment on ties.
 //!
 //! With few users or few moments every pair is compared (`scan`). Otherwise tags are renumbered
-//! (`codes`) and split by estimated cost (`cost`) into frequent and rare ones. `projections`,
-//! `slices` and `bitmaps` find each user's best moment on the frequent tags alone. Any better moment
-//! shares a rare tag with the user, and `postings` scores exactly those.
+//! (`codes`) and split by estimated cost (`cost`) into frequent and rare ones. `bitmaps`, or one of
+//! the `shortcuts` (`projections`, `near` and `prefixes`), finds each user's best moment on the
+//! frequent tags alone. Any better moment shares a rare tag with the user, and `postings` scores
+//! exactly those.
 
 mod bitmaps;
 mod codes;
 mod cost;
 mod library;
+mod near;
 mod postings;
+mod prefixes;
 mod projections;
 mod repeats;
 mod scan;
 mod search;
-mod slices;
+mod shortcuts;
 mod split;
 mod table;
 mod text;

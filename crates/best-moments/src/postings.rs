@@ -119,6 +119,12 @@ impl Postings {
         }
         let mut moments = vec![0; total as usize + STEP];
         for (moment, row) in (0..).zip(coded.moments.rows()) {
+            if cfg!(feature = "shortcuts") {
+                let coming = coded.moments.cells.iter().skip((moment as usize + 2) * row.len());
+                for &code in coming.take(row.len()) {
+                    prefetch(&moments, starts[code as usize + 1] as usize);
+                }
+            }
             for &code in row.iter().filter(|&&code| lengths[code as usize] > 0) {
                 let next = &mut starts[code as usize + 1];
                 moments[*next as usize] = moment;

@@ -24,6 +24,16 @@ pub fn worst_cost(attributes: usize, codes: usize, users: usize, moments: usize)
     ((1u64 << attributes) - 1) as f64 * cost::projection(users, moments)
 }
 
+/// The cost of trying every subset of at least `score` attributes.
+pub fn cost_down_to(coded: &Coded, score: usize) -> f64 {
+    let (attributes, mut of_size, mut subsets) = (coded.users.width, 1.0, 1.0);
+    for misses in 1..=attributes - score {
+        of_size *= (attributes + 1 - misses) as f64 / misses as f64;
+        subsets += of_size;
+    }
+    subsets * cost::projection(coded.users.len(), coded.moments.len())
+}
+
 fn field_bits(codes: u32) -> u32 {
     (codes + FIRST_CODE).next_power_of_two().ilog2()
 }

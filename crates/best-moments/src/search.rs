@@ -67,8 +67,7 @@ fn search_frequent(coded: &Coded, tuning: Tuning, best: &mut [Match]) {
     let mut pending: Vec<_> = (0..best.len() as u32).map(|user| (user, Match::FIRST)).collect();
     let mut fewest_misses = 0;
     if cfg!(feature = "shortcuts") {
-        fewest_misses = crate::projections::search(coded, &mut pending, tuning, best);
-        crate::slices::search(coded, &mut pending, tuning, best);
+        fewest_misses = crate::shortcuts::search(coded, &mut pending, tuning, best);
     }
     bitmaps::search(coded, &mut pending, fewest_misses, tuning);
     for &(user, found) in &pending {

@@ -44,6 +44,11 @@ impl Match {
         Match((score as u64) << 32 | !moment as u64)
     }
 
+    #[inline(always)]
+    pub fn score(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
     pub fn moment(self) -> u32 {
         !(self.0 as u32)
     }

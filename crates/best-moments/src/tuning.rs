@@ -23,6 +23,10 @@ pub enum Strategy {
     PairTables,
     /// The same, for six at a time.
     SextetTables,
+    /// Treat every tag as frequent, and use bitmaps on the moments of one tag at a time.
+    Prefixes,
+    /// Treat every tag as frequent, and try balls with ever wider bounds before bitmaps.
+    Balls,
 }
 
 #[derive(Clone, Copy, Debug)]

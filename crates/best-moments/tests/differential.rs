@@ -6,13 +6,15 @@ use generators::moments::{SHAPES, generate};
 use generators::{Random, Settings};
 use reference::{Instance, moments::Moments};
 
-const STRATEGIES: [Option<Strategy>; 10] = [
+const STRATEGIES: [Option<Strategy>; 12] = [
     None,
     Some(Strategy::Scan),
     Some(Strategy::Postings),
     Some(Strategy::Bitmaps),
     Some(Strategy::Projections),
     Some(Strategy::Slices),
+    Some(Strategy::Balls),
+    Some(Strategy::Prefixes),
     Some(Strategy::PairTables),
     Some(Strategy::SextetTables),
     Some(Strategy::Split(1)),
@@ -120,14 +122,48 @@ fn near_users_among_far_ones() {
         };
         let users = (0..6000).map(user).collect();
         let it = Moments { most_tags: tags + 1, lists: vec![vec![1]; attributes], users, moments };
-        let mut output = Vec::new();
-        let tuning =
-            Tuning { threads: Some(3), ..Tuning::new(Backend::available().next().unwrap()) };
-        solve(&it.render(), tuning, &mut output).unwrap();
-        let output = String::from_utf8(output).unwrap();
-        for (user, best) in output.split_whitespace().enumerate().step_by(13) {
-            assert_eq!(best.parse(), Ok(it.answer(user)[0]), "user {user} of {attributes} tags");
-        }
+        check_some_users(&it);
+    }
+}
+
+/// Large enough that the choice by cost takes balls. Where half of the moments are strays, which
+/// the users do not show, it starts on them and gives up.
+#[test]
+fn clusters_with_and_without_strays() {
+    let mut random = Random::new(9);
+    for strays in [false, true] {
+        let fresh = |random: &mut Random| Vec::from_iter((0..90).map(|_| random.between(1, 4)));
+        let centres = Vec::from_iter((0..150).map(|_| fresh(&mut random)));
+        let mut row = |changes: usize| {
+            let mut row = centres[random.index(centres.len())].clone();
+            (0..changes).for_each(|_| row[random.index(90)] = random.between(1, 4));
+            row
+        };
+        let changes = |far: bool, index: usize| if far { 400 } else { 10 + index % 12 };
+        let users = (0..5000).map(|user| row(changes(user % 130 == 0, user))).collect();
+        let moments = (0..9000).map(|it| row(changes(strays && it % 2 == 0, it))).collect();
+        check_some_users(&Moments { most_tags: 4, lists: vec![vec![1]; 90], users, moments });
+    }
+}
+
+/// Large enough that the choice by cost takes prefixes, with users who stay below the floor.
+#[test]
+fn skewed_tags() {
+    let mut random = Random::new(10);
+    let mut row = |_| Vec::from_iter((0..9).map(|_| random.any_scale(200)));
+    let (users, moments) =
+        ((0..20_000).map(&mut row).collect(), (0..20_000).map(&mut row).collect());
+    check_some_users(&Moments { most_tags: 200, lists: vec![vec![1]; 9], users, moments });
+}
+
+/// On the portable back end, whose bitmaps are the easiest to beat.
+fn check_some_users(instance: &Moments) {
+    let backend = Backend::available().next().unwrap();
+    let (tuning, mut output) = (Tuning { threads: Some(3), ..Tuning::new(backend) }, Vec::new());
+    solve(&instance.render(), tuning, &mut output).unwrap();
+    let output = String::from_utf8(output).unwrap();
+    for (user, best) in output.split_whitespace().enumerate().step_by(13) {
+        assert_eq!(best.parse(), Ok(instance.answer(user)[0]), "user {user}");
     }
 }
 

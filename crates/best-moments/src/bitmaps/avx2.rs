@@ -1,15 +1,14 @@
 //! 256 lanes.
 
-use super::counters::Bits;
-use super::kernel::{self, Job};
+use super::counters::{Bits, Task};
 use std::arch::x86_64::*;
 
 #[target_feature(enable = "avx2")]
-pub fn search(job: Job<'_>) {
-    kernel::search::<Avx2>(job);
+pub fn run(task: impl Task) {
+    task.run::<Avx2>();
 }
 
-/// Private to this file and used only under `search`, so its methods run only with AVX2.
+/// Private to this file and used only under `run`, so its methods run only with AVX2.
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 

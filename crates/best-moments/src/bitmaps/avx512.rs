@@ -1,15 +1,14 @@
 //! 512 lanes.
 
-use super::counters::Bits;
-use super::kernel::{self, Job};
+use super::counters::{Bits, Task};
 use std::arch::x86_64::*;
 
 #[target_feature(enable = "avx512f")]
-pub fn search(job: Job<'_>) {
-    kernel::search::<Avx512>(job);
+pub fn run(task: impl Task) {
+    task.run::<Avx512>();
 }
 
-/// Private to this file and used only under `search`, so its methods run only with AVX-512F.
+/// Private to this file and used only under `run`, so its methods run only with AVX-512F.
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 

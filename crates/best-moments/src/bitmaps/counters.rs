@@ -15,6 +15,11 @@ pub trait Bits: Copy {
         unsafe { std::slice::from_raw_parts_mut((&raw mut *self).cast(), Self::LANES / 64) }
     }
 
+    #[inline(always)]
+    fn clear(&mut self, lane: usize) {
+        self.words()[lane % Self::LANES / 64] &= !(1 << (lane % 64));
+    }
+
     /// Two bitmaps of one weight, kept as the first and their xor, which add in fewer steps.
     #[inline(always)]
     fn pair(self, other: Self) -> [Self; 2] {
@@ -38,6 +43,11 @@ pub trait Bits: Copy {
         *self = sum.xor(cd);
         [mixed.xor(sum), mixed.xor(sum.xor(c).and(cd.xor(Self::splat(!0))))]
     }
+}
+
+/// Work for vectors of any width. `run` must be inlined to gain the back end's instructions.
+pub trait Task {
+    fn run<V: Bits>(self);
 }
 
 #[derive(Clone, Copy)]
@@ -75,9 +85,14 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
     /// # Safety
     /// Every code is an index into `bitmaps`.
     #[inline(always)]
-    pub unsafe fn add_all(&mut self, bitmaps: &[V], mut codes: &[u32], level: usize) -> bool {
+    pub unsafe fn add_all<C: Copy + Into<u32>>(
+        &mut self,
+        bitmaps: &[V],
+        mut codes: &[C],
+        level: usize,
+    ) -> bool {
         // SAFETY: the caller vouches for the codes.
-        let bitmap = |code: u32| unsafe { *bitmaps.get_unchecked(code as usize) };
+        let bitmap = |code: C| unsafe { *bitmaps.get_unchecked(code.into() as usize) };
         macro_rules! carry_of_group {
             () => {
                 bitmap(*codes.split_off_first().unwrap())
@@ -142,6 +157,20 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
         let odd = std::mem::replace(&mut self.planes[0], self.overflowed);
         self.planes.rotate_left(1);
         (self.planes, odd)
+    }
+
+    /// The lanes that have not overflowed.
+    #[inline(always)]
+    pub fn lanes_left(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let words = self.overflowed.words();
+            let open = words.iter().rev().fold(0u32, |open, &it| open << 1 | u32::from(it != !0));
+            let at = open.trailing_zeros() as usize;
+            let word = words.get_mut(at)?;
+            let lane = 64 * at + word.trailing_ones() as usize;
+            *word |= *word + 1;
+            Some(lane)
+        })
     }
 
     /// The lowest count that has not overflowed, with `finer` as further binary digits, and the

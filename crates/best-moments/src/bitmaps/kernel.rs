@@ -1,6 +1,6 @@
 //! The bitmap search, for any width of vector and either way of counting.
 
-use super::counters::Bits;
+use super::counters::{Bits, Task};
 use super::direct::Direct;
 use super::tabled::Tabled;
 use crate::codes::{Coded, UNMATCHED_WISH};
@@ -60,16 +60,18 @@ impl<V> Strip<V> {
     }
 }
 
-#[inline(always)]
-pub fn search<V: Bits>(job: Job<'_>) {
-    if cfg!(feature = "shortcuts") && job.tabled.is_some() {
-        let users = job.users.iter().map(|&(user, _)| user);
-        return match job.tabled {
-            Some(2) => search_by::<V, _>(&Tabled::<2>::new(job.coded, users), job),
-            _ => search_by::<V, _>(&Tabled::<6>::new(job.coded, users), job),
-        };
+impl Task for Job<'_> {
+    #[inline(always)]
+    fn run<V: Bits>(self) {
+        if cfg!(feature = "shortcuts") && self.tabled.is_some() {
+            let users = self.users.iter().map(|&(user, _)| user);
+            return match self.tabled {
+                Some(2) => search_by::<V, _>(&Tabled::<2>::new(self.coded, users), self),
+                _ => search_by::<V, _>(&Tabled::<6>::new(self.coded, users), self),
+            };
+        }
+        search_by::<V, _>(&Direct, self);
     }
-    search_by::<V, _>(&Direct, job);
 }
 
 #[inline(always)]
@@ -105,7 +107,7 @@ fn search_by<V: Bits, C: Counting>(counting: &C, job: Job<'_>) {
         strip.bitmaps.fill(V::splat(!0));
         for (lane, row) in cells.chunks_exact(width).enumerate() {
             for &code in row {
-                strip.bitmaps[code as usize].words()[lane % V::LANES / 64] &= !(1 << (lane % 64));
+                strip.bitmaps[code as usize].clear(lane);
             }
         }
         // SAFETY: the rows were checked against the number of bitmaps above.

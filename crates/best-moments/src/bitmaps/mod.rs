@@ -15,8 +15,11 @@ mod direct;
 mod kernel;
 mod portable;
 mod tabled;
+mod within;
 
+pub use self::counters::{Bits, Counters, Task};
 use self::kernel::Job;
+pub use self::within::{Query, within};
 use crate::codes::Coded;
 use crate::cost;
 use crate::table::Match;
@@ -33,6 +36,21 @@ pub fn lanes(backend: Backend) -> usize {
     }
 }
 
+/// Runs `task` on vectors of `lanes(backend)`.
+pub fn run(task: impl Task, backend: Backend) {
+    #[cfg(target_arch = "x86_64")]
+    if backend.has_avx2() {
+        if cfg!(feature = "avx512") && backend.has_avx512() {
+            // SAFETY: the back end has AVX-512F.
+            return unsafe { avx512::run(task) };
+        }
+        // SAFETY: the back end has AVX2.
+        return unsafe { avx2::run(task) };
+    }
+    _ = backend;
+    portable::run(task);
+}
+
 /// Finds the best match of each listed user, none of whom can miss fewer than `fewest_misses`.
 pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tuning: Tuning) {
     let work = cost::bitmaps(
@@ -47,17 +65,7 @@ pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tun
         tabled = tabled::group_size(coded, users.len(), tuning);
     }
     let search_among = |moments: Range<usize>, users: &mut [(u32, Match)]| {
-        let job = Job { coded, users, moments, fewest_misses, tabled };
-        #[cfg(target_arch = "x86_64")]
-        if tuning.backend.has_avx2() {
-            if cfg!(feature = "avx512") && tuning.backend.has_avx512() {
-                // SAFETY: the back end has AVX-512F.
-                return unsafe { avx512::search(job) };
-            }
-            // SAFETY: the back end has AVX2.
-            return unsafe { avx2::search(job) };
-        }
-        portable::search(job);
+        run(Job { coded, users, moments, fewest_misses, tabled }, tuning.backend);
     };
     let moments = coded.moments.len();
     // Each thread has to build the strips that it searches, which for few users is most of the work.

@@ -1,10 +1,9 @@
 //! 128 lanes in plain Rust, which compilers turn into SSE2 or NEON.
 
-use super::counters::Bits;
-use super::kernel::{self, Job};
+use super::counters::{Bits, Task};
 
-pub fn search(job: Job<'_>) {
-    kernel::search::<Portable>(job);
+pub fn run(task: impl Task) {
+    task.run::<Portable>();
 }
 
 #[derive(Clone, Copy)]

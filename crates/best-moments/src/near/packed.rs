@@ -9,7 +9,7 @@ const MOST_ATTRIBUTES: usize = 256;
 const MOST_TAGS: u32 = 254;
 
 #[derive(Clone, Copy)]
-pub struct Row<const PLANES: usize, const WORDS: usize>([[u64; WORDS]; PLANES]);
+pub struct Row<const PLANES: usize, const WORDS: usize>(pub [[u64; WORDS]; PLANES]);
 
 impl<const PLANES: usize, const WORDS: usize> Row<PLANES, WORDS> {
     pub const BLANK: Self = Row([[0; WORDS]; PLANES]);
@@ -24,11 +24,13 @@ impl<const PLANES: usize, const WORDS: usize> Row<PLANES, WORDS> {
 
     /// Equal for rows that agree under `mask`. Its high bits are the well-mixed ones.
     #[inline(always)]
-    pub fn key(&self, mask: &[u64; WORDS]) -> u64 {
+    pub fn hash(&self, mask: &[u64; WORDS]) -> u64 {
         let words = self.0.iter().flat_map(|plane| plane.iter().zip(mask));
+        let mut factor = 1u64;
         words.fold(0, |key, (word, mask)| {
-            let product = u128::from(key ^ word & mask) * 0x9e37_79b9_7f4a_7c15;
-            (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
+            factor = factor.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let product = u128::from(word & mask) * u128::from(factor);
+            key ^ product as u64 ^ (product >> 64) as u64
         })
     }
 }
