@@ -14,13 +14,13 @@ fn pair(attributes: usize) -> f64 {
 /// Renumbering and indexing, which every strategy but the scan pays first. Tags that lie far apart
 /// need hashing, or tables that miss the cache.
 pub fn preparation(attributes: usize, users: usize, moments: usize, far_apart: bool) -> f64 {
-    let per_cell = if far_apart { 8.0 } else { 3.0 };
+    let per_cell = if far_apart { 6.0 } else { 2.0 };
     (users as f64 * 2.0 + moments as f64 * 0.8) * (attributes as f64 * per_cell + 16.0)
 }
 
 /// Looking up the code of each of `cells` in a table.
 pub fn lookups(cells: usize, codes: usize) -> f64 {
-    cells as f64 * if codes > 250_000 { 12.0 } else { 3.0 }
+    cells as f64 * if codes > 250_000 { 8.0 } else { 3.0 }
 }
 
 /// Counting the codes, and the one pass over the cells that any strategy then makes.
@@ -47,7 +47,8 @@ pub fn bitmaps(
         32_769..=786_432 => 0.8,
         bytes => (bytes as f64 / 600_000.0).clamp(2.5, 14.0),
     };
-    let (per_bitmap, per_user) = (among(codes), 4.0 + attributes as f64 * among(popular));
+    let per_bitmap = among(codes);
+    let per_user = 4.0 + attributes as f64 * (2.0 * among(popular) + per_bitmap) / 3.0;
     let per_strip = users as f64 * per_user + codes as f64 * per_bitmap;
     let setup = (moments * attributes) as f64 * 2.0 * per_bitmap + users as f64 * 24.0;
     setup + moments.div_ceil(lanes) as f64 * per_strip
@@ -77,13 +78,13 @@ pub fn projection(users: usize, moments: usize) -> f64 {
 
 /// Visiting `hits` entries of posting lists, and scoring each on `frequent` other attributes.
 pub fn postings(hits: u64, frequent: usize, moments: usize) -> f64 {
-    let fetching = if frequent * moments > 250_000 { 12.0 } else { 2.5 };
-    hits as f64 * if frequent == 0 { 1.5 } else { 5.0 + fetching * pair(frequent) }
+    let fetching = if frequent * moments > 250_000 { 35.0 } else { 5.0 };
+    hits as f64 * if frequent == 0 { 1.5 } else { fetching + 3.0 * pair(frequent) }
 }
 
 /// Packing the moments, and comparing the first few users with them.
 pub fn near_attempt(attributes: usize, users: usize, moments: usize) -> f64 {
-    (users + moments * 2) as f64 * attributes as f64 * 0.1 + moments as f64 * 10.0
+    (users + moments * 2) as f64 * attributes as f64 * 0.15 + moments as f64 * 10.0
 }
 
 /// Sorting moments of so many `words` into buckets.
@@ -94,6 +95,12 @@ pub fn bucket_sorting(words: usize, moments: usize) -> f64 {
 /// Scoring a bucket of `met` moments.
 pub fn bucket(backend: Backend, words: usize, met: f64) -> f64 {
     15.0 + (met + 8.0) * packed_pair(backend, words)
+}
+
+/// Packing one user, and scoring all the moments, which may not fit the cache.
+pub fn packed_scan(backend: Backend, words: usize, moments: usize) -> f64 {
+    let fetching = if moments * words > 100_000 { 2.0 } else { 1.0 };
+    30.0 + words as f64 * 8.0 + moments as f64 * packed_pair(backend, words) * fetching
 }
 
 pub fn packed_pair(backend: Backend, words: usize) -> f64 {

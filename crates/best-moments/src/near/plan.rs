@@ -82,7 +82,7 @@ impl Planner<'_> {
     }
 
     fn scan(&self, users: f64) -> f64 {
-        users * self.coded.moments.len() as f64 * cost::packed_pair(self.tuning.backend, self.words)
+        users * cost::packed_scan(self.tuning.backend, self.words, self.coded.moments.len())
     }
 
     fn plain(&self, users: f64) -> f64 {
