@@ -75,7 +75,7 @@ impl Census {
             if attributes > 0 {
                 frequent += cost::census(attributes * (users + moments), coded.code_count());
             }
-            let passes = if hits > 0 { 3 * coded.users.width } else { 0 };
+            let passes = if hits > 0 { 2 * coded.users.width } else { 0 };
             let lookups = cost::lookups(passes * (users + moments), coded.code_count());
             (frequent + rare + lookups) / threads + cost::listing(entries[..threshold].iter().sum())
         };
