@@ -64,8 +64,11 @@ pub fn search(
     };
     let bits: Vec<u32> =
         coded.starts.windows(2).map(|range| field_bits(range[1] - range[0])).collect();
+    // Where the moments outnumber the possible rows, the first subset answers most users.
+    let possible: f64 = coded.starts.windows(2).map(|it| f64::from(it[1] - it[0])).product();
+    let likely_subsets = if possible <= moment_count as f64 { 1 } else { attributes.min(4) };
     if bits.iter().map(|&bits| u64::from(bits)).sum::<u64>() > 64
-        || !worthwhile(attributes.min(4) as f64, pending.len())
+        || !worthwhile(likely_subsets as f64, pending.len())
     {
         return 0;
     }

@@ -10,8 +10,8 @@ use fastio::Backend;
 const SAMPLED_USERS: usize = 96;
 /// So many of them may score below the floor.
 const SAMPLED_BELOW: usize = 5;
-/// One moment in so many is counted. Any ranking is correct, and a rough one is as fast.
-const STRIDE: usize = 7;
+/// Cells of moments that are counted, for each code. Any ranking is correct, and a rough one as fast.
+const COUNTED_A_CODE: usize = 32;
 
 pub struct Plan {
     pub width: usize,
@@ -46,7 +46,8 @@ pub fn plan(coded: &Coded, pending: &[(u32, Match)], tuning: Tuning) -> Option<P
     }
 
     let mut lengths = vec![0; coded.code_count()];
-    coded.moments.rows().step_by(STRIDE).flatten().for_each(|&it| lengths[it as usize] += STRIDE);
+    let stride = coded.moments.cells.len().div_ceil(lengths.len() * COUNTED_A_CODE);
+    coded.moments.rows().step_by(stride).flatten().for_each(|&it| lengths[it as usize] += stride);
     let mut order = Vec::from_iter(FIRST_CODE as usize..lengths.len());
     order.sort_unstable_by_key(|&code| !lengths[code]);
     let mut ranks = vec![unmatched; lengths.len()];
