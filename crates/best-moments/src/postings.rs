@@ -119,6 +119,7 @@ impl Postings {
         }
         let mut moments = vec![0; total as usize + STEP];
         for (moment, row) in (0..).zip(coded.moments.rows()) {
+            // Where most cells are listed, the stores below would wait on the cache.
             if cfg!(feature = "shortcuts") && total as usize > coded.moments.cells.len() / 2 {
                 let coming = coded.moments.cells.iter().skip((moment as usize + 2) * row.len());
                 for &code in coming.take(row.len()) {

@@ -5,9 +5,9 @@
 //! onto the subset. A row is packed into one word, and a projection is that word under a mask.
 
 use crate::codes::{Coded, FIRST_CODE, Hash};
-use crate::cost;
 use crate::table::{Match, Table};
 use crate::tuning::{Strategy, Tuning};
+use crate::{bitmaps, cost};
 use fastio::prefetch;
 
 const NONE: u32 = u32::MAX;
@@ -49,16 +49,9 @@ pub fn search(
     let (attributes, moment_count) = (coded.users.width, coded.moments.len());
     let worthwhile = |subsets: f64, users: usize| match tuning.strategy {
         None => {
-            let bitmaps = cost::bitmaps(
-                tuning.backend,
-                attributes,
-                [coded.code_count(); 2],
-                users,
-                moment_count,
-            );
             // Setting aside the users who are answered costs as much as two more subsets.
             subsets * cost::projection(users, moment_count) + cost::projection(2 * users, 0)
-                < bitmaps / 2.0
+                < bitmaps::price(coded, users, tuning) / 2.0
         }
         Some(forced) => forced == Strategy::Projections && subsets <= MOST_FORCED_SUBSETS,
     };

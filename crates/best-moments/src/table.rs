@@ -44,12 +44,22 @@ impl Match {
         Match((score as u64) << 32 | !moment as u64)
     }
 
-    #[inline(always)]
-    pub fn score(self) -> u32 {
+    pub fn points(self) -> u32 {
         (self.0 >> 32) as u32
     }
 
     pub fn moment(self) -> u32 {
         !(self.0 as u32)
     }
+}
+
+/// Takes what was `found` for each `pending` user, in order. Those who have a match move to `best`.
+pub fn settle(
+    pending: &mut Vec<(u32, Match)>,
+    mut found: impl Iterator<Item = Option<Match>>,
+    best: &mut [Match],
+) {
+    pending.retain(|&(user, _)| {
+        found.next().flatten().map(|found| best[user as usize] = found).is_none()
+    });
 }

@@ -25,7 +25,6 @@ use crate::cost;
 use crate::table::Match;
 use crate::tuning::Tuning;
 use fastio::Backend;
-use std::ops::Range;
 
 /// Moments in a strip.
 pub fn lanes(backend: Backend) -> usize {
@@ -51,20 +50,20 @@ pub fn run(task: impl Task, backend: Backend) {
     portable::run(task);
 }
 
+/// What `search` costs for so many `users`.
+pub fn price(coded: &Coded, users: usize, tuning: Tuning) -> f64 {
+    let codes = [coded.code_count(); 2];
+    cost::bitmaps(tuning.backend, coded.users.width, codes, users, coded.moments.len())
+}
+
 /// Finds the best match of each listed user, none of whom can miss fewer than `fewest_misses`.
 pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tuning: Tuning) {
-    let work = cost::bitmaps(
-        tuning.backend,
-        coded.users.width,
-        [coded.code_count(); 2],
-        users.len(),
-        coded.moments.len(),
-    );
+    let work = price(coded, users.len(), tuning);
     let mut tabled = None;
     if cfg!(feature = "shortcuts") {
         tabled = tabled::group_size(coded, users.len(), tuning);
     }
-    let search_among = |moments: Range<usize>, users: &mut [(u32, Match)]| {
+    let search_among = |moments, users: &mut [(u32, Match)]| {
         run(Job { coded, users, moments, fewest_misses, tabled }, tuning.backend);
     };
     let moments = coded.moments.len();

@@ -45,11 +45,8 @@ pub struct Runs<const PLANES: usize, const WORDS: usize>(Vec<Vec<Block<PLANES, W
 impl<const PLANES: usize, const WORDS: usize> Runs<PLANES, WORDS> {
     pub fn new(moments: &[Row<PLANES, WORDS>]) -> Self {
         let blocks = |run: &[Row<PLANES, WORDS>]| {
-            let block = |first| {
-                let number = |at: usize| (run.len() - 1).min(first + at) as u32;
-                Block::new(run, &std::array::from_fn::<_, BLOCK, _>(number))
-            };
-            (0..run.len()).step_by(BLOCK).map(block).collect()
+            let numbers = Vec::from_iter(0..run.len() as u32);
+            numbers.chunks(BLOCK).map(|numbers| Block::new(run, numbers)).collect()
         };
         Runs(moments.chunks(MOST_MOMENTS).map(blocks).collect())
     }

@@ -17,7 +17,7 @@ use self::blocks::Runs;
 use self::packed::{Packer, Row};
 use self::plan::{Planner, Plans};
 use crate::codes::Coded;
-use crate::table::Match;
+use crate::table::{Match, settle};
 use crate::tuning::Tuning;
 
 /// Each takes the users that the one before left.
@@ -78,10 +78,7 @@ fn in_rounds<const PLANES: usize, const WORDS: usize>(
             balls.and_then(|plan| balls::search(&plan, coded, (numbers, &users), &moments, tuning));
         let by_slices = || slices.map(|plan| slices::search(&plan, &users, &moments, tuning));
         let Some(found) = by_balls.or_else(by_slices) else { break };
-        let mut found = found.into_iter();
-        pending.retain(|&(user, _)| {
-            found.next().flatten().map(|found| best[user as usize] = found).is_none()
-        });
+        settle(pending, found.into_iter(), best);
     }
     if let Some(work) = planner.cheaper_to_scan(pending.len()) {
         tuning.spread(work, (pending, 1), |_, part| {

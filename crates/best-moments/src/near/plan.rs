@@ -76,9 +76,7 @@ impl Planner<'_> {
     }
 
     fn bitmaps(&self, users: usize) -> f64 {
-        let Planner { coded, tuning, .. } = self;
-        let (attributes, moments) = (coded.users.width, coded.moments.len());
-        cost::bitmaps(tuning.backend, attributes, [coded.code_count(); 2], users, moments)
+        crate::bitmaps::price(self.coded, users, self.tuning)
     }
 
     fn scan(&self, users: f64) -> f64 {

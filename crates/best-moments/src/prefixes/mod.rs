@@ -17,7 +17,7 @@ use self::count::{Found, Job};
 use self::lists::Lists;
 pub use self::plan::{Plan, plan};
 use crate::codes::Coded;
-use crate::table::Match;
+use crate::table::{Match, settle};
 use crate::tuning::Tuning;
 use crate::{bitmaps, cost};
 use std::sync::Mutex;
@@ -52,9 +52,6 @@ pub fn search(
         let mut merged = merged.lock().expect("merging cannot panic");
         merged.iter_mut().zip(found).for_each(|(merged, found)| *merged = found.max(*merged));
     });
-    let mut found = merged.into_inner().expect("merging cannot panic").into_iter();
-    pending.retain(|&(user, _)| {
-        let found = found.next().filter(|&found| found > Found::below(plan.floor));
-        found.map(|found| best[user as usize] = found.into()).is_none()
-    });
+    let found = merged.into_inner().expect("merging cannot panic").into_iter();
+    settle(pending, found.map(|it| (it > Found::below(plan.floor)).then(|| it.into())), best);
 }

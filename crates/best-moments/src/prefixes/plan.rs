@@ -36,7 +36,7 @@ pub fn plan(coded: &Coded, pending: &[(u32, Match)], tuning: Tuning) -> Option<P
     if width > MOST_ATTRIBUTES || users == 0 || users.max(moments) > 1 << ROW_BITS {
         return None;
     }
-    let plain = |users| cost::bitmaps(backend, width, [coded.code_count(); 2], users, moments);
+    let plain = |users| bitmaps::price(coded, users, tuning);
     let pays = |work: f64| forced || (tuning.strategy.is_none() && work < plain(users));
     let listing = |floor| cost::prefix_listing(width, floor, users, moments);
     // Users who are nearer than this to a moment are better served by slices.
@@ -64,7 +64,7 @@ pub fn plan(coded: &Coded, pending: &[(u32, Match)], tuning: Tuning) -> Option<P
             for (length, &rank) in (1..).zip(&row).skip(floor - 1) {
                 let Some(&code) = order.get(rank) else { break };
                 total += moments as f64 * cost::prefix_lane(backend, length, rank);
-                if length >= best.score() as usize {
+                if length >= best.points() as usize {
                     total += users as f64 * cost::prefix_visit(backend, length, lengths[code]);
                 }
             }
@@ -78,9 +78,9 @@ pub fn plan(coded: &Coded, pending: &[(u32, Match)], tuning: Tuning) -> Option<P
     sample.sort_unstable_by_key(|&(_, best)| best);
     // When forced, half stay below, so that tiny inputs take both ways.
     let below = if forced { sample.len() / 2 } else { SAMPLED_BELOW.min(sample.len() - 1) };
-    let floor = sample[below].1.score().max(1) as usize;
-    let left = sample.partition_point(|(_, best)| (best.score() as usize) < floor);
+    let floor = sample[below].1.points().max(1) as usize;
+    let left = sample.partition_point(|(_, best)| (best.points() as usize) < floor);
     let work = work(&sample, floor) + plain(users * (left + 1) / sample.len());
-    let usual_score = sample[sample.len() / 2].1.score() as usize;
+    let usual_score = sample[sample.len() / 2].1.points() as usize;
     pays(work).then_some(Plan { width, ranks, unmatched, floor, usual_score, work, backend })
 }
