@@ -140,7 +140,8 @@ impl Grader<'_> {
         }
         let case = test.load(self.problem)?;
         let attempt = || {
-            let outcome = self.problem.referee.attempt(contestant, &case, Conditions::default());
+            let outcome =
+                self.problem.output_check.attempt(contestant, &case, Conditions::default());
             outcome.with_context(|| format!("on the test {}", test.name))
         };
         let mut outcome = attempt()?;

@@ -38,7 +38,7 @@ impl Finding {
         }
         let _task = Task::start("running the crash again in a debug build", Some(1));
         let Some(debug) = contestant.debug_build()? else { return Ok(None) };
-        Ok(match problem.referee.attempt(&*debug, &self.case, Conditions::default()) {
+        Ok(match problem.output_check.attempt(&*debug, &self.case, Conditions::default()) {
             Ok(Outcome { cause: Some(Cause::Crashed(diagnosis)), .. }) => Some(diagnosis),
             _ => None,
         })

@@ -110,19 +110,24 @@ impl Options {
             NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() };
 
         let (limits, files) = (problem.limits, &problem.files);
-        let juror = |role, path: &PathBuf| {
-            Juror::new(role, Source { repeated: self.repeated, ..path.clone().into() }, limits)
+        let program = |role, path: &PathBuf| {
+            JuryProgram::new(
+                role,
+                Source { repeated: self.repeated, ..path.clone().into() },
+                limits,
+            )
         };
-        let solver =
-            |role, path| Arc::new(SolverProgram { juror: juror(role, path), files: files.clone() });
+        let solver = |role, path| {
+            Arc::new(SolverProgram { program: program(role, path), files: files.clone() })
+        };
         if let Some(GeneratorCall { path, calling }) = &self.generator {
             problem.generator =
-                Some(Arc::new(GeneratorProgram::new(juror("generator", path), calling.clone())));
+                Some(Arc::new(GeneratorProgram::new(program("generator", path), calling.clone())));
         }
         if let Some(path) = &self.validator {
             let limits = problem.parameters.limits.clone();
             problem.validator =
-                Some(Arc::new(ValidatorProgram { juror: juror("validator", path), limits }));
+                Some(Arc::new(ValidatorProgram { program: program("validator", path), limits }));
         }
         if let Some(path) = &self.naive {
             problem.naive = Some(solver("naive solver", path));
@@ -133,34 +138,34 @@ impl Options {
 
         let protocol = Protocol::Testlib;
         let checker = self.checker.as_ref().map(|path| -> Arc<dyn Checker> {
-            Arc::new(CheckerProgram { jurors: vec![juror("checker", path)], protocol })
+            Arc::new(CheckerProgram { programs: vec![program("checker", path)], protocol })
         });
-        problem.referee = match (&self.interactor, checker) {
-            (Some(path), checker) => Referee::Interactor(Arc::new(InteractorProgram {
-                juror: juror("interactor", path),
+        problem.output_check = match (&self.interactor, checker) {
+            (Some(path), checker) => OutputCheck::Interactor(Arc::new(InteractorProgram {
+                program: program("interactor", path),
                 protocol,
                 checker,
             })),
-            (None, Some(checker)) => Referee::Checker(checker),
-            (None, None) => problem.referee.clone(),
+            (None, Some(checker)) => OutputCheck::Checker(checker),
+            (None, None) => problem.output_check.clone(),
         };
-        self.set_tokens(&mut problem.referee)
+        self.set_tokens(&mut problem.output_check)
     }
 
-    fn set_tokens(&self, referee: &mut Referee) -> Result<()> {
+    fn set_tokens(&self, output_check: &mut OutputCheck) -> Result<()> {
         let flag = match self {
             Options { tolerance: Some(_), .. } => "--tolerance",
             Options { ignore_case: true, .. } => "--ignore-case",
             _ => return Ok(()),
         };
-        let (role, path) = match referee {
-            Referee::Tokens(tokens) => {
+        let (role, path) = match output_check {
+            OutputCheck::Tokens(tokens) => {
                 (tokens.numbers, tokens.ignore_case) =
                     (self.tolerance.map(Numbers::Tolerance), self.ignore_case);
                 return Ok(());
             }
-            Referee::Checker(checker) => ("checker", checker.path()),
-            Referee::Interactor(interactor) => ("interactor", interactor.path()),
+            OutputCheck::Checker(checker) => ("checker", checker.path()),
+            OutputCheck::Interactor(interactor) => ("interactor", interactor.path()),
         };
         bail!(
             "{flag} cannot be used here, as the {role} {} decides",

@@ -31,7 +31,7 @@ pub enum Points {
     Absolute(f64),
 }
 
-/// What a referee makes of an output.
+/// What a checker or a comparison makes of an output.
 #[derive(Default)]
 pub struct Ruling {
     pub fault: Option<Cause>,

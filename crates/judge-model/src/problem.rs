@@ -23,7 +23,7 @@ pub struct Problem {
     pub naive: Option<Arc<dyn Solver>>,
     /// Trusted, and fast enough for any input.
     pub solver: Option<Arc<dyn Solver>>,
-    pub referee: Referee,
+    pub output_check: OutputCheck,
     pub suite: Option<SuiteSource>,
     /// For an input that is in no group.
     pub loosest_arguments: Arc<TestArguments>,
@@ -39,15 +39,15 @@ pub struct NamedFiles {
 
 /// What decides whether an output is right.
 #[derive(Clone)]
-pub enum Referee {
+pub enum OutputCheck {
     Tokens(Tokens),
     Checker(Arc<dyn Checker>),
     Interactor(Arc<dyn Interactor>),
 }
 
-impl Default for Referee {
-    fn default() -> Referee {
-        Referee::Tokens(Tokens::default())
+impl Default for OutputCheck {
+    fn default() -> OutputCheck {
+        OutputCheck::Tokens(Tokens::default())
     }
 }
 
@@ -81,17 +81,17 @@ impl Problem {
     }
 }
 
-impl Referee {
+impl OutputCheck {
     pub fn prepare(&self) -> Result<String> {
         match self {
-            Referee::Tokens(_) => Ok(String::new()),
-            Referee::Checker(checker) => checker.prepare(),
-            Referee::Interactor(interactor) => interactor.prepare(),
+            OutputCheck::Tokens(_) => Ok(String::new()),
+            OutputCheck::Checker(checker) => checker.prepare(),
+            OutputCheck::Interactor(interactor) => interactor.prepare(),
         }
     }
 
     pub fn is_interactive(&self) -> bool {
-        matches!(self, Referee::Interactor(_))
+        matches!(self, OutputCheck::Interactor(_))
     }
 
     /// Runs a solution on a case, and rules on it.
@@ -101,7 +101,7 @@ impl Referee {
         case: &Case,
         conditions: Conditions,
     ) -> Result<Outcome> {
-        if let Referee::Interactor(interactor) = self {
+        if let OutputCheck::Interactor(interactor) = self {
             return interactor.interact(contestant, case, conditions.fresh);
         }
         let outcome = contestant.run(case, conditions)?;
@@ -115,12 +115,14 @@ impl Referee {
     /// Tokens pass any output on a case without an answer.
     pub fn rule(&self, case: &Case, output: &[u8]) -> Result<Ruling> {
         match (self, &case.answer) {
-            (Referee::Tokens(usual), Some(answer)) => {
+            (OutputCheck::Tokens(usual), Some(answer)) => {
                 Ok(case.arguments.tokens.unwrap_or(*usual).first_difference(output, answer).into())
             }
-            (Referee::Tokens(_), None) => Ok(Ruling::default()),
-            (Referee::Checker(checker), _) => checker.check(case, output),
-            (Referee::Interactor(_), _) => anyhow::bail!("an interaction has no output to check"),
+            (OutputCheck::Tokens(_), None) => Ok(Ruling::default()),
+            (OutputCheck::Checker(checker), _) => checker.check(case, output),
+            (OutputCheck::Interactor(_), _) => {
+                anyhow::bail!("an interaction has no output to check")
+            }
         }
     }
 }

@@ -63,7 +63,7 @@ pub struct Case {
 
 pub struct Probe {
     pub test: Test,
-    /// An output for the referee. Without one, the input is for the validator.
+    /// An output for the checker. Without one, the input is for the validator.
     pub output: Option<PathBuf>,
     pub valid: bool,
 }
@@ -206,7 +206,7 @@ impl Test {
             Origin::Generated { recipe, .. } => {
                 let make = || -> Result<_> {
                     let input = problem.generator()?.generate(recipe)?;
-                    let answer = match problem.referee.is_interactive() {
+                    let answer = match problem.output_check.is_interactive() {
                         true => Vec::new(),
                         false => problem.solver()?.solve(&input, None)?,
                     };

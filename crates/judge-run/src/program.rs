@@ -1,7 +1,7 @@
 //! A program that is ready to start.
 
 use crate::languages::Language;
-use crate::launch::{Confines, Runner};
+use crate::launch::{ProcessLimits, Runner};
 use anyhow::Result;
 use judge_base::{MIB, cache};
 use std::ffi::OsString;
@@ -21,9 +21,9 @@ pub fn hooks() -> Result<PathBuf> {
     cache::unpack(&HOOKS.map(|(name, text)| (PathBuf::from(name), text)))
 }
 
-/// What goes into the blanks of a language's commands.
+/// What goes into the placeholders of a language's commands.
 #[derive(Clone, Default)]
-pub struct Blanks {
+pub struct Placeholders {
     pub tool: Vec<OsString>,
     pub flags: Vec<String>,
     pub sources: Vec<PathBuf>,
@@ -32,7 +32,7 @@ pub struct Blanks {
     pub main: OsString,
 }
 
-impl Blanks {
+impl Placeholders {
     pub fn fill(&self, template: &[impl AsRef<str>]) -> Vec<OsString> {
         let words = template.iter().flat_map(|word| match word.as_ref() {
             "{tool}" => self.tool.clone(),
@@ -51,7 +51,7 @@ impl Blanks {
 #[derive(Clone, Default)]
 pub struct Program {
     pub(crate) language: Option<&'static Language>,
-    pub(crate) blanks: Blanks,
+    pub(crate) placeholders: Placeholders,
     /// Arguments that always follow, where it has no language.
     pub(crate) arguments: Vec<OsString>,
     /// Changes whenever the program does.
@@ -65,35 +65,36 @@ pub struct Program {
 
 impl Program {
     pub fn of_command(executable: PathBuf, arguments: Vec<OsString>) -> Program {
-        let blanks = Blanks { main: executable.into(), ..Blanks::default() };
-        Program { blanks, arguments, ..Program::default() }
+        let placeholders = Placeholders { main: executable.into(), ..Placeholders::default() };
+        Program { placeholders, arguments, ..Program::default() }
     }
 
     /// The program itself, unless a runtime starts it.
     pub(crate) fn executable(&self) -> Option<PathBuf> {
-        let command = self.command(Confines::lenient(0));
+        let command = self.command(ProcessLimits::lenient(0));
         let direct = self.language.is_none() || command.len() == 1;
         direct.then(|| PathBuf::from(&command[0]))
     }
 
-    fn command(&self, confines: Confines) -> Vec<OsString> {
+    fn command(&self, process_limits: ProcessLimits) -> Vec<OsString> {
         let Some(language) = self.language else {
-            return [vec![self.blanks.main.clone()], self.arguments.clone()].concat();
+            return [vec![self.placeholders.main.clone()], self.arguments.clone()].concat();
         };
         // A runtime has to meet its own bound before the kernel's, and a heap cannot pass the machine.
-        let stack_kib = (confines.stack_bytes.min(1024 * MIB) / 1024 * 15 / 16).to_string();
-        let memory_mib = (confines.memory_bytes.min(Confines::largest_block()) / MIB).to_string();
+        let stack_kib = (process_limits.stack_bytes.min(1024 * MIB) / 1024 * 15 / 16).to_string();
+        let memory_mib =
+            (process_limits.memory_bytes.min(ProcessLimits::largest_block()) / MIB).to_string();
         let sized =
             |word: &&str| word.replace("{stack}", &stack_kib).replace("{memory}", &memory_mib);
-        self.blanks.fill(&Vec::from_iter(language.run.iter().map(sized)))
+        self.placeholders.fill(&Vec::from_iter(language.run.iter().map(sized)))
     }
 
-    pub(crate) fn runner(&self, confines: Confines) -> Runner {
+    pub(crate) fn runner(&self, process_limits: ProcessLimits) -> Runner {
         let runtime_bytes = self.language.map_or(0, |language| language.runtime_mib * MIB);
-        let memory_bytes = confines.memory_bytes + runtime_bytes;
+        let memory_bytes = process_limits.memory_bytes + runtime_bytes;
         let own = |name| std::env::var(name).unwrap_or_default();
         // No judge minds a leak, and undefined behaviour must not pass.
-        Runner::new(self.command(confines), Confines { memory_bytes, ..confines })
+        Runner::new(self.command(process_limits), ProcessLimits { memory_bytes, ..process_limits })
             .with_variable(
                 "ASAN_OPTIONS",
                 &format!("detect_leaks=0:quarantine_size_mb=16:{}", own("ASAN_OPTIONS")),
@@ -105,12 +106,16 @@ impl Program {
     }
 
     /// As [`Program::runner`], but where it can, it starts the interpreter once and forks it.
-    pub(crate) fn forking_runner(&self, confines: Confines, options: &[&str]) -> Result<Runner> {
-        let runner = self.runner(confines);
+    pub(crate) fn forking_runner(
+        &self,
+        process_limits: ProcessLimits,
+        options: &[&str],
+    ) -> Result<Runner> {
+        let runner = self.runner(process_limits);
         if !self.language.is_some_and(|language| language.forks) {
             return Ok(runner);
         }
-        let mut server = self.command(confines);
+        let mut server = self.command(process_limits);
         server.insert(server.len() - 1, hooks()?.join("forks.py").into());
         server.extend(options.iter().map(OsString::from));
         Ok(runner.with_server(server))

@@ -2,7 +2,7 @@
 
 use crate::Source;
 use crate::languages::Language;
-use crate::launch::{Confines, Job, Place, Run, Runner};
+use crate::launch::{Job, Place, ProcessLimits, Run, Runner};
 use anyhow::Result;
 use judge_base::{MIB, lock, text};
 use std::collections::BTreeMap;
@@ -128,8 +128,8 @@ impl Tool {
 
 pub fn run_build_step(command: Vec<OsString>, place: Place) -> Result<Run> {
     // An initialised array is written out in full.
-    let confines = Confines { file_bytes: 8192 * MIB, ..Confines::lenient(0) };
+    let process_limits = ProcessLimits { file_bytes: 8192 * MIB, ..ProcessLimits::lenient(0) };
     // Messages are read by the judge too.
-    let runner = Runner::new(command, confines).with_variable("LANGUAGE", "C");
+    let runner = Runner::new(command, process_limits).with_variable("LANGUAGE", "C");
     runner.run(Job { place, ..Job::within(COMPILE_SECONDS) })
 }

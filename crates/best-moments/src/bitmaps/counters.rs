@@ -192,7 +192,7 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
     }
 }
 
-/// The lowest digit in `plane` among the lanes not yet `beaten`. Those with a higher one are.
+/// The lowest digit in `plane` among the lanes not yet `beaten`. Any higher digit beats its lane.
 #[inline(always)]
 fn narrow<V: Bits>(beaten: &mut V, plane: V) -> u64 {
     let all_set = beaten.or(plane).is_full();

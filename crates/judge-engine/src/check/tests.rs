@@ -48,7 +48,7 @@ pub fn examine_all(
     inspection.tests = examined.len();
     inspection.bytes = examined.iter().map(|test| test.bytes).sum();
     inspection.hashes = examined.iter().filter_map(|test| test.hash.clone()).collect();
-    let has_answers = problem.naive.is_some() && !problem.referee.is_interactive();
+    let has_answers = problem.naive.is_some() && !problem.output_check.is_interactive();
     inspection.audited = has_answers.then(|| examined.iter().filter(|test| test.audited).count());
     if inspection.audited == Some(0) && inspection.faults.is_empty() {
         inspection.faults.push("no test is small enough for the naive solver".to_string());
@@ -95,7 +95,8 @@ fn validate(problem: &Problem, test: &Test, case: &Case) -> Result<Validity> {
 
 /// Where the answer departs from the naive solver. `None` if that is too slow to say.
 fn audit(problem: &Problem, case: &Case) -> Result<Option<Result<(), String>>> {
-    let Some(naive) = problem.naive.as_ref().filter(|_| !problem.referee.is_interactive()) else {
+    let Some(naive) = problem.naive.as_ref().filter(|_| !problem.output_check.is_interactive())
+    else {
         return Ok(None);
     };
     if let Some(checked) = naive.spot_check(&case.input, case.answer())? {
@@ -103,7 +104,7 @@ fn audit(problem: &Problem, case: &Case) -> Result<Option<Result<(), String>>> {
     }
     let Some(right) = naive.solve_if_small(&case.input)? else { return Ok(None) };
     let ruling =
-        problem.referee.rule(&Case { answer: Some(right), ..case.clone() }, case.answer())?;
+        problem.output_check.rule(&Case { answer: Some(right), ..case.clone() }, case.answer())?;
     Ok(Some(ruling.fault.map_or(Ok(()), |cause| Err(cause.to_string()))))
 }
 
@@ -137,7 +138,7 @@ pub fn check_reach(problem: &Problem, suite: &Suite, seen: &[Ranges], inspection
     }
 }
 
-/// The validator and the referee take what they should, and nothing else.
+/// The validator and the checker take what they should, and nothing else.
 pub fn check_probes(
     problem: &Problem,
     suite: &Suite,
@@ -148,7 +149,7 @@ pub fn check_probes(
         let mut case = test.make(problem)?;
         let accepted = match (output, &problem.validator, &test.origin) {
             (Some(output), ..) => {
-                problem.referee.rule(&case, &files::read_raw(Some(output))?)?.fault.is_none()
+                problem.output_check.rule(&case, &files::read_raw(Some(output))?)?.fault.is_none()
             }
             (None, Some(validator), Origin::Files { input, .. }) => {
                 // Its line ends may be what is wrong with it.

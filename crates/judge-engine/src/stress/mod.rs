@@ -1,19 +1,19 @@
 //! Searches for an input on which a contestant fails, and makes it small.
 
-mod referee;
+mod attempt;
+mod inputs;
 mod schedule;
 mod search;
 mod shrink;
-mod supply;
 
 pub use schedule::Schedule;
-pub use search::{Budget, Census};
+pub use search::{Budget, Passes};
 pub use shrink::{Reduction, Shrinking};
 
 use crate::Finding;
 use judge_model::{Contestant, Drawn, Problem, Recipe};
 
-pub struct Hunt<'a> {
+pub struct StressTest<'a> {
     pub problem: &'a Problem,
     pub contestant: &'a dyn Contestant,
     /// Whether the problem's solver may stand in for the naive one. Not when it is the contestant.
@@ -24,7 +24,7 @@ pub struct Hunt<'a> {
 }
 
 /// A finding, and where it came from.
-pub struct Catch {
+pub struct Counterexample {
     pub finding: Finding,
     pub provenance: Provenance,
 }

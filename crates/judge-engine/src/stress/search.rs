@@ -1,8 +1,8 @@
 //! Looks for a first failure: among generated inputs, in a given one, or among the tests.
 
-use super::referee::Authority;
-use super::supply::Supply;
-use super::{Catch, Hunt, Provenance};
+use super::attempt::AnswerFrom;
+use super::inputs::Inputs;
+use super::{Counterexample, Provenance, StressTest};
 use crate::{Finding, Grader};
 use anyhow::{Context, Result, anyhow};
 use judge_base::events::Task;
@@ -27,7 +27,7 @@ pub struct Budget {
 
 /// What has passed so far.
 #[derive(Default)]
-pub struct Census {
+pub struct Passes {
     pub passed: u64,
     pub large_passed: u64,
     /// The highest setting of each parameter.
@@ -38,7 +38,7 @@ pub struct Census {
     different: HashSet<String>,
 }
 
-impl Census {
+impl Passes {
     pub fn warning(&self) -> Option<String> {
         match (self.different.len() as u64, self.compared) {
             (1, 2..) => Some("the generator printed the same input for every seed; it should seed itself from its first argument".to_string()),
@@ -68,54 +68,54 @@ impl Census {
 }
 
 struct Search<'a> {
-    hunt: &'a Hunt<'a>,
-    supply: Supply<'a>,
-    census: Mutex<&'a mut Census>,
+    stress: &'a StressTest<'a>,
+    inputs: Inputs<'a>,
+    passes: Mutex<&'a mut Passes>,
     task: Task,
 }
 
-impl Hunt<'_> {
+impl StressTest<'_> {
     /// The first generated case that fails.
-    pub fn search(&self, budget: Budget, census: &mut Census) -> Result<Option<Catch>> {
+    pub fn search(&self, budget: Budget, passes: &mut Passes) -> Result<Option<Counterexample>> {
         let task = Task::start("no failure yet", None);
         let search =
-            Search { hunt: self, supply: self.supply()?, census: Mutex::new(census), task };
+            Search { stress: self, inputs: self.inputs()?, passes: Mutex::new(passes), task };
         let start = Instant::now();
         let until = |share: f64| budget.time.map(|time| start + time.mul_f64(share));
         let cases = budget.cases.unwrap_or(u64::MAX);
         let mut first = 0;
         if self.has_trusted_solver() && (budget.time.is_some() || cases > CASES_BEFORE_LARGE) {
-            if let Some(catch) =
+            if let Some(found) =
                 search.among(0..cases.min(CASES_BEFORE_LARGE), false, until(0.4))?
             {
-                return Ok(Some(catch));
+                return Ok(Some(found));
             }
-            first = lock(&search.census).passed;
-            if let Some(catch) = (first < cases)
+            first = lock(&search.passes).passed;
+            if let Some(found) = (first < cases)
                 .then(|| search.among(0..LARGE_CASES, true, until(0.9)))
                 .transpose()?
                 .flatten()
             {
-                return Ok(Some(catch));
+                return Ok(Some(found));
             }
         }
         search.among(first..cases, false, until(1.0))
     }
 
     /// Tries a valid input of any size.
-    pub fn try_given(&self, input: &[u8], census: &mut Census) -> Result<Option<Catch>> {
+    pub fn try_given(&self, input: &[u8], passes: &mut Passes) -> Result<Option<Counterexample>> {
         let finding =
-            self.attempt(input, &self.problem.loosest_arguments, Authority::BySize, [None; 2])?;
+            self.attempt(input, &self.problem.loosest_arguments, AnswerFrom::BySize, [None; 2])?;
         if finding.outcome.cause.is_some() {
-            return Ok(Some(Catch { finding, provenance: Provenance::Given }));
+            return Ok(Some(Counterexample { finding, provenance: Provenance::Given }));
         }
-        census.passed += 1;
-        census.count(&finding);
+        passes.passed += 1;
+        passes.count(&finding);
         Ok(None)
     }
 
     /// The smallest test that fails.
-    pub fn try_tests(&self, suite: &Suite, census: &mut Census) -> Result<Option<Catch>> {
+    pub fn try_tests(&self, suite: &Suite, passes: &mut Passes) -> Result<Option<Counterexample>> {
         let mut tests = Vec::from_iter(&suite.tests);
         tests.sort_by_cached_key(|test| match &test.origin {
             Origin::Files { input, .. } => input.metadata().map_or(0, |file| file.len()),
@@ -128,20 +128,20 @@ impl Hunt<'_> {
             run_all: true,
             shares_the_machine: false,
         };
-        let (task, census) = (Task::start("tests", Some(tests.len())), Mutex::new(census));
-        let attempt = |test: &Test| -> Result<Option<Catch>> {
+        let (task, passes) = (Task::start("tests", Some(tests.len())), Mutex::new(passes));
+        let attempt = |test: &Test| -> Result<Option<Counterexample>> {
             let Some(finding) = grader.run(self.contestant, test, &|| false)? else {
                 return Ok(None);
             };
             task.advance();
             if finding.outcome.cause.is_some() {
-                return Ok(Some(Catch {
+                return Ok(Some(Counterexample {
                     finding,
                     provenance: Provenance::Test(test.name.clone()),
                 }));
             }
-            let mut census = lock(&census);
-            (census.passed, census.any_input, census.any_output) = (census.passed + 1, true, true);
+            let mut passes = lock(&passes);
+            (passes.passed, passes.any_input, passes.any_output) = (passes.passed + 1, true, true);
             Ok(None)
         };
         let found = workers::find_first(
@@ -149,7 +149,7 @@ impl Hunt<'_> {
             |it| it < tests.len() as u64,
             |it| attempt(tests[it as usize]).transpose(),
         );
-        found.map(|(_, catch)| catch).transpose()
+        found.map(|(_, found)| found).transpose()
     }
 }
 
@@ -159,7 +159,7 @@ impl Search<'_> {
         numbers: Range<u64>,
         is_large: bool,
         deadline: Option<Instant>,
-    ) -> Result<Option<Catch>> {
+    ) -> Result<Option<Counterexample>> {
         let more = |step| {
             numbers.start + step < numbers.end
                 && deadline
@@ -171,11 +171,11 @@ impl Search<'_> {
                 .transpose()
                 .filter(|it| it.is_ok() || !workers::interrupted())
         };
-        workers::find_first(self.hunt.jobs, more, attempt).map(|(_, catch)| catch).transpose()
+        workers::find_first(self.stress.jobs, more, attempt).map(|(_, found)| found).transpose()
     }
 
-    fn try_case(&self, number: u64, is_large: bool) -> Result<Option<Catch>> {
-        let Hunt { problem, schedule, seed, .. } = self.hunt;
+    fn try_case(&self, number: u64, is_large: bool) -> Result<Option<Counterexample>> {
+        let StressTest { problem, schedule, seed, .. } = self.stress;
         let generator = problem.generator()?;
         let named = |recipe: &Recipe| {
             format!("with the generator's arguments `{}`", generator.arguments(recipe).join(" "))
@@ -196,11 +196,11 @@ impl Search<'_> {
         // A compiled-in solver is held to the naive one by its own tests, and is far quicker.
         let is_vouched_for = problem.solver.as_ref().is_some_and(|solver| solver.path().is_none())
             && input.len() > 1024;
-        let authority =
-            if is_large || is_vouched_for { Authority::Solver } else { Authority::Naive };
+        let answer_from =
+            if is_large || is_vouched_for { AnswerFrom::Solver } else { AnswerFrom::Naive };
         let attempt = || {
-            self.hunt
-                .attempt(&input, &problem.loosest_arguments, authority, [None; 2])
+            self.stress
+                .attempt(&input, &problem.loosest_arguments, answer_from, [None; 2])
                 .with_context(|| named(&recipe))
         };
         let mut finding = attempt()?;
@@ -208,28 +208,28 @@ impl Search<'_> {
             finding = attempt()?;
         }
         if finding.outcome.cause.is_some() {
-            return Ok(Some(Catch {
+            return Ok(Some(Counterexample {
                 finding,
                 provenance: Provenance::Generated { number, is_large, recipe, drawn },
             }));
         }
         self.task.advance();
-        let mut census = lock(&self.census);
-        *(if is_large { &mut census.large_passed } else { &mut census.passed }) += 1;
-        census.count(&finding);
-        if generator.path().is_some() && census.compared < INPUTS_COMPARED {
-            census.compared += 1;
-            census.different.insert(files::hash([&input]));
+        let mut passes = lock(&self.passes);
+        *(if is_large { &mut passes.large_passed } else { &mut passes.passed }) += 1;
+        passes.count(&finding);
+        if generator.path().is_some() && passes.compared < INPUTS_COMPARED {
+            passes.compared += 1;
+            passes.different.insert(files::hash([&input]));
         }
         for (name, value) in recipe.settings {
-            let reached = census.reached.entry(name).or_insert(value);
+            let reached = passes.reached.entry(name).or_insert(value);
             *reached = value.max(*reached);
         }
         Ok(None)
     }
 
     fn valid_input(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<judge_model::Drawn>)> {
-        let (problem, made) = (self.hunt.problem, self.supply.generate(recipe)?);
+        let (problem, made) = (self.stress.problem, self.inputs.generate(recipe)?);
         // The tests hold the built-in generators to the built-in validators.
         let is_doubted = |path: Option<_>| {
             path.or(problem.generator.as_ref().and_then(|it| it.path())).is_some()
@@ -241,7 +241,7 @@ impl Search<'_> {
                     text::head(&made.0, 8)
                 )
             };
-            self.hunt.validate(&made.0, &problem.loosest_arguments)?.map_err(rejects)?;
+            self.stress.validate(&made.0, &problem.loosest_arguments)?.map_err(rejects)?;
         }
         Ok(made)
     }

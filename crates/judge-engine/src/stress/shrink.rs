@@ -1,7 +1,7 @@
 //! Makes a finding smaller, while it stays valid and keeps its verdict.
 
-use super::referee::Authority;
-use super::{Catch, Hunt, Provenance};
+use super::attempt::AnswerFrom;
+use super::{Counterexample, Provenance, StressTest};
 use crate::Finding;
 use anyhow::Result;
 use judge_base::events::{self, Task};
@@ -38,8 +38,8 @@ pub struct Reduction {
     pub flaky: bool,
 }
 
-struct Jury<'a> {
-    hunt: &'a Hunt<'a>,
+struct Candidates<'a> {
+    stress: &'a StressTest<'a>,
     first: &'a Finding,
     /// A trusted solver that has to pass too, where stored answers need not be outputs.
     control: Option<Box<dyn Contestant>>,
@@ -52,15 +52,15 @@ struct Jury<'a> {
     task: Task,
 }
 
-impl Hunt<'_> {
-    pub fn shrink(&self, catch: Catch, time: Duration) -> Result<Reduction> {
-        let (problem, first, deadline) = (self.problem, &catch.finding, Instant::now() + time);
+impl StressTest<'_> {
+    pub fn shrink(&self, found: Counterexample, time: Duration) -> Result<Reduction> {
+        let (problem, first, deadline) = (self.problem, &found.finding, Instant::now() + time);
         let was_flaky = self.is_flaky(first, REPEATS / 4, REPEAT_TIME / 4);
         let needs_control =
-            problem.naive.is_none() && !matches!(problem.referee, Referee::Tokens(_));
+            problem.naive.is_none() && !matches!(problem.output_check, OutputCheck::Tokens(_));
         let control = problem.solver.as_ref().filter(|_| needs_control && self.trusts_solver);
-        let jury = Jury {
-            hunt: self,
+        let candidates = Candidates {
+            stress: self,
             first,
             control: control.map(|solver| solver.enter(problem.limits)).transpose()?,
             chances: if was_flaky { FLAKY_CHANCES } else { 1 },
@@ -70,12 +70,13 @@ impl Hunt<'_> {
             warned: Once::new(),
             task: Task::start(&format!("shrinking {}", first.outcome.verdict()), None),
         };
-        let mut reducer = Reducer::new(first.case.input.clone(), &jury, self.jobs, Some(deadline));
+        let mut reducer =
+            Reducer::new(first.case.input.clone(), &candidates, self.jobs, Some(deadline));
         let is_program =
             problem.generator.as_ref().is_some_and(|generator| generator.path().is_some());
-        let replay = is_program.then(|| self.replay(&catch)).transpose();
+        let replay = is_program.then(|| self.replay(&found)).transpose();
         let mut passes = || {
-            let is_generated = matches!(catch.provenance, Provenance::Generated { .. });
+            let is_generated = matches!(found.provenance, Provenance::Generated { .. });
             if !is_generated {
                 self.shrink_text(&mut reducer)?;
             }
@@ -86,7 +87,7 @@ impl Hunt<'_> {
             // A generator may also have sources that the hooks miss.
             let is_large = judge_shrink::size(reducer.best()).0 > 200;
             if problem.validator.is_none() && (!matches!(replay, Ok(Some(_))) || is_large) {
-                self.generate_smaller(&mut reducer, &catch.provenance)?;
+                self.generate_smaller(&mut reducer, &found.provenance)?;
             }
             if is_generated || reducer.best() != before {
                 self.shrink_text(&mut reducer)
@@ -101,7 +102,7 @@ impl Hunt<'_> {
             Some(()) if !workers::interrupted() => Shrinking::Finished,
             _ => Shrinking::CutShort,
         };
-        let finding = lock(&jury.best).take().unwrap_or_else(|| first.clone());
+        let finding = lock(&candidates.best).take().unwrap_or_else(|| first.clone());
         let flaky = self.is_flaky(&finding, REPEATS, REPEAT_TIME)
             || (was_flaky && finding.case.input == first.case.input);
         self.doubt_the_checker(&finding);
@@ -157,9 +158,9 @@ impl Hunt<'_> {
     }
 
     fn is_flaky(&self, finding: &Finding, repeats: usize, time: Duration) -> bool {
-        let (start, referee) = (Instant::now(), &self.problem.referee);
+        let (start, output_check) = (Instant::now(), &self.problem.output_check);
         let again = |_| {
-            referee
+            output_check
                 .attempt(
                     self.contestant,
                     &finding.case,
@@ -172,8 +173,8 @@ impl Hunt<'_> {
     }
 
     fn doubt_the_checker(&self, Finding { case, outcome }: &Finding) {
-        if let (Referee::Checker(checker), Some(answer), Verdict::Wa) =
-            (&self.problem.referee, &case.answer, outcome.verdict())
+        if let (OutputCheck::Checker(checker), Some(answer), Verdict::Wa) =
+            (&self.problem.output_check, &case.answer, outcome.verdict())
             && self.problem.naive.is_some()
             && checker.check(case, answer).is_ok_and(|ruling| ruling.fault.is_some())
         {
@@ -184,7 +185,7 @@ impl Hunt<'_> {
     }
 }
 
-impl Jury<'_> {
+impl Candidates<'_> {
     fn timed<T>(&self, which: usize, work: impl FnOnce() -> T) -> T {
         let (start, result) = (Instant::now(), work());
         let mut costs = lock(&self.costs);
@@ -200,7 +201,7 @@ impl Jury<'_> {
 
     fn attempt(&self, input: &[u8], patience: [Option<Duration>; 2]) -> Result<Finding> {
         self.timed(1, || {
-            self.hunt.attempt(input, &self.first.case.arguments, Authority::BySize, patience)
+            self.stress.attempt(input, &self.first.case.arguments, AnswerFrom::BySize, patience)
         })
     }
 
@@ -224,17 +225,17 @@ impl Jury<'_> {
                 return Ok(Trial::Passes);
             }
         }
-        if self.timed(0, || self.hunt.validate(input, &self.first.case.arguments))?.is_err() {
+        if self.timed(0, || self.stress.validate(input, &self.first.case.arguments))?.is_err() {
             return Ok(Trial::Invalid);
         }
         for _ in 0..self.chances {
             let tried = self.attempt(input, [None, self.patience()])?;
             if self.fails_alike(&tried) {
-                let referee = &self.hunt.problem.referee;
+                let output_check = &self.stress.problem.output_check;
                 let control = self
                     .control
                     .as_ref()
-                    .map(|it| referee.attempt(&**it, &tried.case, Conditions::default()));
+                    .map(|it| output_check.attempt(&**it, &tried.case, Conditions::default()));
                 if control.transpose()?.is_some_and(|outcome| outcome.cause.is_some()) {
                     return Ok(Trial::Invalid);
                 }
@@ -246,7 +247,7 @@ impl Jury<'_> {
     }
 }
 
-impl Oracle for Jury<'_> {
+impl Oracle for Candidates<'_> {
     fn judge(&self, input: &[u8], generated: bool) -> Option<Trial> {
         self.task.advance();
         if input.len() <= NAIVE_BYTES && lock(&self.failures).contains_key(&files::hash([input])) {

@@ -23,7 +23,7 @@ impl Export<'_> {
     fn is_scored(&self) -> bool {
         self.suite.subtasks().len() > 1
             || self.suite.root.out_of != Some(100.0)
-            || !matches!(self.problem.referee, Referee::Tokens(_))
+            || !matches!(self.problem.output_check, OutputCheck::Tokens(_))
     }
 
     pub(super) fn as_package(&self, folder: &Path) -> Result<Vec<String>> {
@@ -42,14 +42,15 @@ impl Export<'_> {
             "\\problemname{{{name}}}\n\n\\begin{{verbatim}}\n{statement}\n\\end{{verbatim}}\n"
         );
         files::create(&folder.join("problem_statement/problem.en.tex"), statement.as_bytes())?;
-        if matches!(self.problem.referee, Referee::Tokens(Tokens { numbers: Some(_), .. })) {
+        if matches!(self.problem.output_check, OutputCheck::Tokens(Tokens { numbers: Some(_), .. }))
+        {
             notes.push("in a package the tolerance applies to integers too".to_string());
         }
         Ok(notes)
     }
 
     fn settings(&self, longest_answer: usize) -> Result<String> {
-        let Problem { id, title, limits, referee, .. } = self.problem;
+        let Problem { id, title, limits, output_check, .. } = self.problem;
         let digits = ["first", "second"]
             .map(|half| files::hash([half, id.as_deref().unwrap_or_default(), title]))
             .concat();
@@ -65,10 +66,10 @@ impl Export<'_> {
         if self.is_scored() {
             text += "type: scoring\ngrading:\n  show_test_data_groups: true\n";
         }
-        text += &match referee {
-            Referee::Checker(_) => "validation: custom score\n".to_string(),
-            Referee::Interactor(_) => "validation: custom interactive score\n".to_string(),
-            Referee::Tokens(Tokens { numbers, ignore_case, .. }) => {
+        text += &match output_check {
+            OutputCheck::Checker(_) => "validation: custom score\n".to_string(),
+            OutputCheck::Interactor(_) => "validation: custom interactive score\n".to_string(),
+            OutputCheck::Tokens(Tokens { numbers, ignore_case, .. }) => {
                 let tolerance = if let Some(Numbers::Tolerance(error)) = numbers {
                     format!(" float_tolerance {error:e}")
                 } else {
@@ -142,10 +143,10 @@ impl Export<'_> {
         let is_sample = |test: &Test| {
             matches!(test.origin, Origin::Files { .. }) && test.name.starts_with("sample")
         };
-        let samples = Vec::from_iter(
-            (0..tests.len())
-                .filter(|&it| is_sample(&tests[it]) && !self.problem.referee.is_interactive()),
-        );
+        let samples =
+            Vec::from_iter((0..tests.len()).filter(|&it| {
+                is_sample(&tests[it]) && !self.problem.output_check.is_interactive()
+            }));
         if !samples.is_empty() {
             settings(
                 "sample",
@@ -184,8 +185,8 @@ impl Export<'_> {
 
     /// The wrapper of a checker turns a share into a score.
     fn worth(&self, score: f64) -> String {
-        match self.problem.referee {
-            Referee::Tokens(_) => String::new(),
+        match self.problem.output_check {
+            OutputCheck::Tokens(_) => String::new(),
             _ => format!("output_validator_flags: \"{score}\"\n"),
         }
     }
@@ -205,10 +206,10 @@ impl Export<'_> {
             wrappers::VALIDATOR,
             &[("validator", validator)],
         )?;
-        let programs = match &self.problem.referee {
-            Referee::Tokens(_) => return Ok(()),
-            Referee::Checker(checker) => vec![("checker", flat(checker.path())?)],
-            Referee::Interactor(interactor) => {
+        let programs = match &self.problem.output_check {
+            OutputCheck::Tokens(_) => return Ok(()),
+            OutputCheck::Checker(checker) => vec![("checker", flat(checker.path())?)],
+            OutputCheck::Interactor(interactor) => {
                 let checker =
                     interactor.checker().map(|checker| flat(checker.path())).transpose()?;
                 [("interactor", flat(interactor.path())?)]
@@ -217,7 +218,11 @@ impl Export<'_> {
                     .collect()
             }
         };
-        wrappers::write(&folder.join("output_validators/validator"), wrappers::REFEREE, &programs)
+        wrappers::write(
+            &folder.join("output_validators/validator"),
+            wrappers::OUTPUT_VALIDATOR,
+            &programs,
+        )
     }
 
     fn write_submissions(&self, folder: &Path, notes: &mut Vec<String>) -> Result<()> {

@@ -5,7 +5,7 @@ use super::{Export, Target, quoted};
 use anyhow::{Context, Result, ensure};
 use judge_base::events::Task;
 use judge_base::{MIB, text, workers};
-use judge_model::{Numbers, Referee, Role, Tokens};
+use judge_model::{Numbers, OutputCheck, Role, Tokens};
 use judge_run::languages;
 use std::collections::BTreeSet;
 use std::fmt::Write as _;
@@ -70,7 +70,7 @@ impl Export<'_> {
             "Hydro allows 512 MiB of memory at most"
         );
         let mut notes = Vec::new();
-        let referee = self.referee_source(&mut notes)?;
+        let output_check = self.checker_source(&mut notes)?;
         let task = Task::start("tests", Some(tests.len()));
         let sizes = workers::map(self.jobs, tests, |_, test| {
             test.load(self.problem)
@@ -111,23 +111,25 @@ impl Export<'_> {
         packer.bytes(&Vec::from_iter(kept.iter().map(|listing| listing.1)))?;
         let mut zip = Zip::new(Cursor::default());
         match target {
-            Target::Luogu => self.for_luogu(&mut zip, &kept, &packer, referee, &mut notes)?,
-            _ => self.for_hydro(&mut zip, &kept, &packer, referee)?,
+            Target::Luogu => self.for_luogu(&mut zip, &kept, &packer, output_check, &mut notes)?,
+            _ => self.for_hydro(&mut zip, &kept, &packer, output_check)?,
         }
         Ok((zip.finish()?.into_inner(), notes))
     }
 
     /// Both sites compare lines exactly, and take a testlib program in C++ for anything else.
-    fn referee_source(&self, notes: &mut Vec<String>) -> Result<Option<Vec<u8>>> {
-        let program: &dyn Role = match &self.problem.referee {
-            Referee::Tokens(Tokens { numbers: None, ignore_case: false, .. }) => return Ok(None),
-            Referee::Tokens(Tokens { numbers, ignore_case, .. }) => {
+    fn checker_source(&self, notes: &mut Vec<String>) -> Result<Option<Vec<u8>>> {
+        let program: &dyn Role = match &self.problem.output_check {
+            OutputCheck::Tokens(Tokens { numbers: None, ignore_case: false, .. }) => {
+                return Ok(None);
+            }
+            OutputCheck::Tokens(Tokens { numbers, ignore_case, .. }) => {
                 let tolerance =
                     if let Some(Numbers::Tolerance(error)) = numbers { *error } else { -1.0 };
                 return Ok(Some(format!("#define TOLERANCE {tolerance:e}\n#define IGNORE_CASE {ignore_case}\n{TOKENS_CHECKER}").into_bytes()));
             }
-            Referee::Checker(checker) => &**checker,
-            Referee::Interactor(interactor) => {
+            OutputCheck::Checker(checker) => &**checker,
+            OutputCheck::Interactor(interactor) => {
                 ensure!(
                     interactor.checker().is_none(),
                     "that site runs no checker after an interactor"
@@ -156,7 +158,7 @@ impl Export<'_> {
         zip: &mut Zip,
         kept: &BTreeSet<Listing>,
         packer: &Packer,
-        referee: Option<Vec<u8>>,
+        output_check: Option<Vec<u8>>,
         notes: &mut Vec<String>,
     ) -> Result<()> {
         let (limits, subtasks, mut config) =
@@ -177,11 +179,11 @@ impl Export<'_> {
         }
         add(zip, "config.yml", config.as_bytes())?;
         notes.push("on the site, set each subtask to score by its minimum".to_string());
-        if let Some(source) = referee {
+        if let Some(source) = output_check {
             add(zip, "checker.cpp", &source)?;
             notes.push("on the site, add the tag Special Judge".to_string());
         }
-        if self.problem.referee.is_interactive() {
+        if self.problem.output_check.is_interactive() {
             add(zip, "interactive_lib.cpp", b"")?;
             notes.push("on the site, add the tag for interactive problems".to_string());
         }
@@ -193,7 +195,7 @@ impl Export<'_> {
         zip: &mut Zip,
         kept: &BTreeSet<Listing>,
         packer: &Packer,
-        referee: Option<Vec<u8>>,
+        output_check: Option<Vec<u8>>,
     ) -> Result<()> {
         let (problem, id) = (self.problem, self.problem.id.as_deref().unwrap_or("problem"));
         add(
@@ -202,7 +204,7 @@ impl Export<'_> {
             format!("title: {}\n", quoted(&problem.title)).as_bytes(),
         )?;
         add(zip, &format!("{id}/problem.md"), self.statement()?.as_bytes())?;
-        let (kind, role) = if problem.referee.is_interactive() {
+        let (kind, role) = if problem.output_check.is_interactive() {
             ("interactive", "interactor")
         } else {
             ("default", "checker")
@@ -212,7 +214,7 @@ impl Export<'_> {
             (problem.limits.seconds * 1000.0).round(),
             problem.limits.memory_mib
         );
-        if let Some(source) = referee {
+        if let Some(source) = output_check {
             add(zip, &format!("{id}/testdata/{role}.cc"), &source)?;
             writeln!(config, "checker_type: testlib\n{role}: {role}.cc")?;
         }

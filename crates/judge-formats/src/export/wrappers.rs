@@ -9,7 +9,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 pub const VALIDATOR: &str = include_str!("../../export/validator.sh");
-pub const REFEREE: &str = include_str!("../../export/referee.sh");
+pub const OUTPUT_VALIDATOR: &str = include_str!("../../export/output_validator.sh");
 
 fn script(path: &Path, text: &[u8]) -> Result<()> {
     files::create(path, text)?;

@@ -72,7 +72,8 @@ impl Package {
                 })
                 .transpose()?,
             validator: programs.validator()?,
-            referee: programs.referee(suite.tests.last().and_then(|test| test.arguments.tokens))?,
+            output_check: programs
+                .output_check(suite.tests.last().and_then(|test| test.arguments.tokens))?,
             solver: programs.solver(&submissions)?,
             loosest_arguments: data::loosest_arguments(&suite),
             submissions,

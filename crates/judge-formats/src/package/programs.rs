@@ -120,7 +120,7 @@ pub fn staged(package: &Package, mut source: Source, is_solution: bool) -> Resul
 }
 
 impl Programs<'_> {
-    fn juror(&self, role: &'static str, path: &Path, is_solution: bool) -> Result<Juror> {
+    fn program(&self, role: &'static str, path: &Path, is_solution: bool) -> Result<JuryProgram> {
         let Package { folder, settings } = self.package;
         // A validator meets every test, so it is always worth a quick start.
         let source = Source {
@@ -129,7 +129,7 @@ impl Programs<'_> {
             ..path.to_path_buf().into()
         };
         let label = judge_base::text::path(path.strip_prefix(folder)?);
-        Ok(Juror::new(role, staged(self.package, source, is_solution)?, settings.limits)
+        Ok(JuryProgram::new(role, staged(self.package, source, is_solution)?, settings.limits)
             .of_package(label, settings.validation_seconds))
     }
 
@@ -137,21 +137,21 @@ impl Programs<'_> {
         let folders = ["input_validators", "input_format_validators"]
             .map(|name| self.package.folder.join(name));
         let paths = [programs_in(&folders[0])?, programs_in(&folders[1])?].concat();
-        let jurors = paths
+        let programs = paths
             .into_iter()
-            .map(|path| Ok((path.clone(), self.juror("input validator", &path, false)?)));
-        let jurors = jurors.collect::<Result<Vec<_>>>()?;
-        Ok(if jurors.is_empty() {
+            .map(|path| Ok((path.clone(), self.program("input validator", &path, false)?)));
+        let programs = programs.collect::<Result<Vec<_>>>()?;
+        Ok(if programs.is_empty() {
             None
         } else {
-            Some(Arc::new(PackageValidators::new(folders[0].clone(), jurors)))
+            Some(Arc::new(PackageValidators::new(folders[0].clone(), programs)))
         })
     }
 
-    pub fn referee(&self, tokens: Option<Tokens>) -> Result<Referee> {
+    pub fn output_check(&self, tokens: Option<Tokens>) -> Result<OutputCheck> {
         let Package { folder, settings } = self.package;
         if !is_custom(folder, settings)? {
-            return Ok(Referee::Tokens(tokens.unwrap_or_default()));
+            return Ok(OutputCheck::Tokens(tokens.unwrap_or_default()));
         }
         let protocol = Protocol::Icpc(match settings.version {
             _ if !settings.is_scored => Scoring::Never,
@@ -159,25 +159,25 @@ impl Programs<'_> {
             _ => Scoring::Maybe,
         });
         let paths = output_validators(folder)?;
-        let mut jurors = paths
+        let mut programs = paths
             .iter()
-            .map(|path| self.juror("output validator", path, false))
+            .map(|path| self.program("output validator", path, false))
             .collect::<Result<Vec<_>>>()?;
         ensure!(
-            !jurors.is_empty(),
+            !programs.is_empty(),
             "{} asks for an output validator, and has none",
             folder.display()
         );
         if !settings.is_interactive {
-            return Ok(Referee::Checker(Arc::new(CheckerProgram { jurors, protocol })));
+            return Ok(OutputCheck::Checker(Arc::new(CheckerProgram { programs, protocol })));
         }
         ensure!(
-            jurors.len() == 1,
+            programs.len() == 1,
             "{} is interactive, and has several output validators",
             folder.display()
         );
-        Ok(Referee::Interactor(Arc::new(InteractorProgram {
-            juror: jurors.remove(0),
+        Ok(OutputCheck::Interactor(Arc::new(InteractorProgram {
+            program: programs.remove(0),
             protocol,
             checker: None,
         })))
@@ -193,7 +193,7 @@ impl Programs<'_> {
             );
         }
         let Some((_, path)) = usable.into_iter().min() else { return Ok(None) };
-        let juror = self.juror("accepted submission", path, true)?;
-        Ok(Some(Arc::new(SolverProgram { juror, files: NamedFiles::default() })))
+        let program = self.program("accepted submission", path, true)?;
+        Ok(Some(Arc::new(SolverProgram { program, files: NamedFiles::default() })))
     }
 }

@@ -39,7 +39,7 @@ pub struct Library {
 }
 
 /// A problem's folder, once its manifest is read.
-pub struct Shelved<'a> {
+pub struct ProblemFolder<'a> {
     pub id: String,
     /// `None` for the copy inside the binary.
     pub root: Option<PathBuf>,
@@ -69,7 +69,7 @@ impl Library {
         embedded.chain(self.root.iter().flat_map(|root| ids_under(root))).collect()
     }
 
-    pub fn find(&self, id: &str) -> Result<Shelved<'_>> {
+    pub fn find(&self, id: &str) -> Result<ProblemFolder<'_>> {
         let id = id.trim_end_matches('/');
         // The checkout may have had other problems in it when this binary was built.
         if !self.ids().contains(id) {
@@ -83,11 +83,11 @@ impl Library {
         };
         let manifest =
             Manifest::parse(&text, &self.built_ins).with_context(|| path.display().to_string())?;
-        Ok(Shelved { id: id.to_string(), root, library: self, manifest })
+        Ok(ProblemFolder { id: id.to_string(), root, library: self, manifest })
     }
 }
 
-impl Shelved<'_> {
+impl ProblemFolder<'_> {
     /// Each subtask's name, score and limits.
     pub fn subtasks(&self) -> impl Iterator<Item = (&str, u32, Ranges)> {
         let subtasks = self.manifest.subtasks.iter().map(|subtask| subtask.get_ref()).enumerate();

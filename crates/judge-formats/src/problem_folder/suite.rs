@@ -57,7 +57,7 @@ impl Layout {
             let counting = subtasks.iter_mut().enumerate().filter(|(index, _)| counts_for(*index));
             counting.for_each(|(_, subtask)| subtask.members.push(member.clone()));
         };
-        let mut tests = test_folder::fixtures(fixtures, !problem.referee.is_interactive())?;
+        let mut tests = test_folder::fixtures(fixtures, !problem.output_check.is_interactive())?;
         for (index, fixture) in tests.iter().enumerate() {
             let mut ranges = problem.parameters.limits.clone();
             if let Some(validator) = problem.validator.as_ref().filter(|_| limits.len() > 1) {

@@ -10,7 +10,7 @@ use self::inputs::Footprint;
 use self::store::{Build, Made};
 use crate::languages::{self, Inputs, Language};
 use crate::launch::Place;
-use crate::program::{Blanks, Program};
+use crate::program::{Placeholders, Program};
 use crate::toolchain::Tool;
 use crate::{Source, Unavailable};
 use anyhow::Result;
@@ -106,21 +106,21 @@ impl Plan<'_> {
         if self.language.build[0] == "-c" {
             self.tool = self.tool.unwrapped()?;
         }
-        let blanks = Blanks {
+        let placeholders = Placeholders {
             tool: self.tool.command.clone(),
             flags: self.flags,
             sources: self.files.iter().map(|file| as_argument(file)).collect(),
             main: std::path::absolute(&self.files[0])?.into(),
-            ..Blanks::default()
+            ..Placeholders::default()
         };
-        let run = self.tool.run(&blanks.fill(self.language.build), Place::Users)?;
+        let run = self.tool.run(&placeholders.fill(self.language.build), Place::Users)?;
         if !run.succeeded() {
             return self.tool.complaint(&run).map(Err);
         }
         let (language, fingerprint) = (Some(self.language), files::hash(&self.texts));
         Ok(Ok(Program {
             language,
-            blanks,
+            placeholders,
             fingerprint,
             warnings: run.stderr,
             ..Program::default()
@@ -147,11 +147,12 @@ impl Plan<'_> {
             let inputs = Vec::from_iter(made.footprint.files.into_iter().map(PathBuf::from));
             let own = inputs.iter().filter(|path| !inputs::is_the_systems(path));
             own.for_each(|path| events::emit(Event::Read(path)));
-            let blanks = Blanks { out, java, main: made.main.into(), ..Blanks::default() };
+            let placeholders =
+                Placeholders { out, java, main: made.main.into(), ..Placeholders::default() };
             let (language, warnings) = (Some(self.language), made.warnings);
             Program {
                 language,
-                blanks,
+                placeholders,
                 fingerprint,
                 warnings,
                 inputs,
@@ -164,8 +165,9 @@ impl Plan<'_> {
     fn arguments(&self, sources: Vec<PathBuf>, out: &Path) -> Vec<OsString> {
         // With `-pipe`, the list of headers would go to the assembler.
         let flags = self.flags.iter().filter(|flag| *flag != "-pipe").cloned().collect();
-        let blanks = Blanks { flags, sources, out: out.to_path_buf(), ..Blanks::default() };
-        blanks.fill(&[&self.leading_flags(), self.language.build].concat())
+        let placeholders =
+            Placeholders { flags, sources, out: out.to_path_buf(), ..Placeholders::default() };
+        placeholders.fill(&[&self.leading_flags(), self.language.build].concat())
     }
 
     fn compile_in_place(

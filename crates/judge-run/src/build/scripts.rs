@@ -52,7 +52,7 @@ pub fn build(folder: &Path) -> Result<Compiled<Program>> {
     };
     let mut words = command(&build.out.join("run"))?;
     let mut program = Program::of_command(words.remove(0).into(), words);
-    program.blanks.out = build.out;
+    program.placeholders.out = build.out;
     Ok(Ok(Program { fingerprint: build.fingerprint, _held: Some(build.held), ..program }))
 }
 

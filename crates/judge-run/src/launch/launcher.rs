@@ -60,7 +60,7 @@ impl Launcher {
         let assignments =
             variables.into_iter().map(|(name, value)| [name, value].join("=".as_ref()));
         let environment = spawn::c_strings(assignments)?;
-        limits::impose(setup.confines)?;
+        limits::impose(setup.process_limits)?;
         Ok(Launcher {
             setup,
             environment,
@@ -81,7 +81,7 @@ impl Launcher {
         let status = ended.map(|ended| (ended.status.signal(), ended.status.code()));
         let own_ending = match status.unwrap_or((Some(libc::SIGKILL), None)) {
             (Some(limits::HUGE_BLOCK_SIGNAL), _) => Ending::HugeBlock,
-            (Some(libc::SIGXFSZ), _) => Ending::OutOfOutput(self.setup.confines.file_bytes),
+            (Some(libc::SIGXFSZ), _) => Ending::OutOfOutput(self.setup.process_limits.file_bytes),
             (Some(signal), _) => Ending::Signalled(signal),
             (None, code) => Ending::Exited(code.unwrap_or_default()),
         };
@@ -160,7 +160,8 @@ impl Launcher {
     }
 
     fn excess(&self, request: &Request, load: Load) -> Result<Option<Ending>> {
-        let limits::Confines { memory_bytes, output_bytes, file_bytes, .. } = self.setup.confines;
+        let limits::ProcessLimits { memory_bytes, output_bytes, file_bytes, .. } =
+            self.setup.process_limits;
         Ok(match () {
             _ if self.streams[1].metadata()?.len() > output_bytes => {
                 Some(Ending::OutOfOutput(output_bytes))

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub const HUGE_BLOCK_SIGNAL: i32 = libc::SIGSYS;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Confines {
+pub struct ProcessLimits {
     pub memory_bytes: u64,
     /// It is also the size of each new thread's stack, so it cannot be huge for free.
     pub stack_bytes: u64,
@@ -19,10 +19,10 @@ pub struct Confines {
     pub file_bytes: u64,
 }
 
-impl Confines {
-    pub fn new(memory_bytes: u64, output_bytes: u64) -> Confines {
-        let stack_bytes = memory_bytes.min(Confines::largest_block());
-        Confines {
+impl ProcessLimits {
+    pub fn new(memory_bytes: u64, output_bytes: u64) -> ProcessLimits {
+        let stack_bytes = memory_bytes.min(ProcessLimits::largest_block());
+        ProcessLimits {
             memory_bytes,
             stack_bytes,
             output_bytes,
@@ -31,9 +31,9 @@ impl Confines {
     }
 
     /// For programs that are trusted to be right, and only have to end.
-    pub fn lenient(memory_bytes: u64) -> Confines {
-        let memory = Confines::new(memory_bytes.max(256 * MIB), 256 * MIB);
-        Confines { memory_bytes: memory_bytes.max(4096 * MIB), ..memory }
+    pub fn lenient(memory_bytes: u64) -> ProcessLimits {
+        let memory = ProcessLimits::new(memory_bytes.max(256 * MIB), 256 * MIB);
+        ProcessLimits { memory_bytes: memory_bytes.max(4096 * MIB), ..memory }
     }
 
     /// The kernel refuses one mapping of about the machine's memory, even if it is never used.
@@ -43,7 +43,9 @@ impl Confines {
     }
 }
 
-pub fn impose(Confines { memory_bytes, stack_bytes, file_bytes, .. }: Confines) -> Result<()> {
+pub fn impose(
+    ProcessLimits { memory_bytes, stack_bytes, file_bytes, .. }: ProcessLimits,
+) -> Result<()> {
     // One byte of slack tells a program that passed the limit from one that met it.
     let wanted =
         [(Resource::Stack, stack_bytes), (Resource::Fsize, file_bytes + 1), (Resource::Core, 0)];

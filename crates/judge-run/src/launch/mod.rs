@@ -13,7 +13,7 @@ mod spawn;
 mod tree;
 
 pub use launcher::serve;
-pub use limits::Confines;
+pub use limits::ProcessLimits;
 
 use self::handle::Handle;
 use anyhow::Result;
@@ -36,7 +36,7 @@ struct Setup {
     /// A command that runs the same program faster, by forking.
     server: Option<Vec<OsString>>,
     variables: Vec<(String, String)>,
-    confines: Confines,
+    process_limits: ProcessLimits,
 }
 
 /// Where a program starts.
@@ -130,8 +130,8 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(command: Vec<OsString>, confines: Confines) -> Runner {
-        let setup = Setup { command, server: None, variables: Vec::new(), confines };
+    pub fn new(command: Vec<OsString>, process_limits: ProcessLimits) -> Runner {
+        let setup = Setup { command, server: None, variables: Vec::new(), process_limits };
         Runner { setup, idle: Mutex::default() }
     }
 

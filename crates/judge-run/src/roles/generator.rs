@@ -1,6 +1,6 @@
 //! A program that prints inputs.
 
-use super::Juror;
+use super::JuryProgram;
 use super::hooks::Hooked;
 use crate::launch::{self, Job};
 use anyhow::{Result, ensure};
@@ -22,7 +22,7 @@ pub enum Calling {
 }
 
 pub struct GeneratorProgram {
-    juror: Juror,
+    program: JuryProgram,
     calling: Calling,
     hooked: OnceLock<Result<Hooked, Unreached>>,
 }
@@ -31,15 +31,15 @@ impl Role for GeneratorProgram {
     /// A stress run will want both of its builds, so they are made side by side.
     fn prepare(&self) -> Result<String> {
         std::thread::scope(|scope| {
-            if self.juror.source.repeated {
+            if self.program.source.repeated {
                 scope.spawn(|| _ = self.hooked());
             }
-            Ok(self.juror.built()?.0.fingerprint.clone())
+            Ok(self.program.built()?.0.fingerprint.clone())
         })
     }
 
     fn path(&self) -> Option<PathBuf> {
-        Some(self.juror.source.path.clone())
+        Some(self.program.source.path.clone())
     }
 }
 
@@ -65,17 +65,17 @@ impl Calling {
 }
 
 impl GeneratorProgram {
-    pub fn new(juror: Juror, calling: Calling) -> GeneratorProgram {
-        GeneratorProgram { juror, calling, hooked: OnceLock::new() }
+    pub fn new(program: JuryProgram, calling: Calling) -> GeneratorProgram {
+        GeneratorProgram { program, calling, hooked: OnceLock::new() }
     }
 }
 
 impl Generator for GeneratorProgram {
     fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>> {
         let run = self
-            .juror
-            .run(Job { arguments: launch::words(&self.arguments(recipe)), ..self.juror.job() })?;
-        ensure!(run.succeeded(), self.juror.failure(&run));
+            .program
+            .run(Job { arguments: launch::words(&self.arguments(recipe)), ..self.program.job() })?;
+        ensure!(run.succeeded(), self.program.failure(&run));
         Ok(run.stdout)
     }
 
@@ -84,7 +84,7 @@ impl Generator for GeneratorProgram {
     }
 
     fn hooked(&self) -> Result<&dyn HookedGenerator, Unreached> {
-        match self.hooked.get_or_init(|| Hooked::new(&self.juror, self.calling.clone())) {
+        match self.hooked.get_or_init(|| Hooked::new(&self.program, self.calling.clone())) {
             Ok(hooked) => Ok(hooked),
             Err(reason) => Err(reason.clone()),
         }

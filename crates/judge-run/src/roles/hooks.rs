@@ -4,7 +4,7 @@
 //! has the script's `zeros`, `seed` and `most_draws`, and then for each site its name, a count and
 //! that many values. `draws` gets the site, value and highest of each draw.
 
-use super::{Calling, Juror};
+use super::{Calling, JuryProgram};
 use crate::Source;
 use crate::languages::{self, Inputs};
 use crate::launch::{self, Job, Runner};
@@ -34,35 +34,35 @@ pub struct Hooked {
 }
 
 impl Hooked {
-    pub fn new(juror: &Juror, calling: Calling) -> Result<Hooked, Unreached> {
+    pub fn new(program: &JuryProgram, calling: Calling) -> Result<Hooked, Unreached> {
         let open = || -> Result<Hooked> {
-            let program = match juror.source.parts()?.map(|(language, _)| language) {
-                Some(language) if language.forks => juror.built()?.0.clone(),
+            let built = match program.source.parts()?.map(|(language, _)| language) {
+                Some(language) if language.forks => program.built()?.0.clone(),
                 Some(language) if language.inputs == Inputs::Headers => {
-                    rebuild(juror, *language == languages::CPP)?
+                    rebuild(program, *language == languages::CPP)?
                 }
                 Some(language) => bail!("it is in {}, not Python, C or C++", language.name),
                 None => bail!("it is not a source file in Python, C or C++"),
             };
             // The order of a set of strings would differ from one interpreter to the next.
             let hash_seed = std::env::var("PYTHONHASHSEED").unwrap_or("0".to_string());
-            let runner = program
-                .forking_runner(juror.confines(), &["draws"])?
+            let runner = built
+                .forking_runner(program.process_limits(), &["draws"])?
                 .with_variable("PYTHONHASHSEED", &hash_seed);
             Ok(Hooked {
-                _program: program,
+                _program: built,
                 runner,
                 calling,
-                seconds: juror.limits.seconds,
-                name: juror.name(),
+                seconds: program.limits.seconds,
+                name: program.name(),
             })
         };
         open().map_err(|error| format!("{error:#}"))
     }
 }
 
-fn rebuild(juror: &Juror, is_cpp: bool) -> Result<Program> {
-    let _task = Task::start(&format!("building {} with hooks", juror.label()), Some(1));
+fn rebuild(program: &JuryProgram, is_cpp: bool) -> Result<Program> {
+    let _task = Task::start(&format!("building {} with hooks", program.label()), Some(1));
     let hooks = program::hooks()?;
     let text = |path: PathBuf| {
         path.into_os_string().into_string().ok().context("the cache's path is not UTF-8")
@@ -74,13 +74,14 @@ fn rebuild(juror: &Juror, is_cpp: bool) -> Result<Program> {
         "-w",
         "-Wl,--wrap=rand,--wrap=random,--wrap=lrand48,--wrap=drand48",
     ];
-    let mut flags = [juror.source.flags.clone(), usual.map(String::from).into()].concat();
+    let mut flags = [program.source.flags.clone(), usual.map(String::from).into()].concat();
     // One that includes no file of its own need not wait for the plain build to learn what it reads.
-    let source = String::from_utf8_lossy(&files::read_raw(Some(&juror.source.path))?).into_owned();
+    let source =
+        String::from_utf8_lossy(&files::read_raw(Some(&program.source.path))?).into_owned();
     let included = regex_lite::Regex::new(r#"#\s*include\s*[<"]([^>"]+)"#)?;
     let mut inputs =
         Vec::from_iter(included.captures_iter(&source).map(|name| PathBuf::from(&name[1])));
-    let testlib = files::folder_of(&juror.source.path).join("testlib.h");
+    let testlib = files::folder_of(&program.source.path).join("testlib.h");
     inputs
         .iter_mut()
         .filter(|name| *name == "testlib.h" && testlib.is_file())
@@ -90,7 +91,7 @@ fn rebuild(juror: &Juror, is_cpp: bool) -> Result<Program> {
             && !name.ends_with("stdc++.h")
             && (*name != testlib || !testlib.is_file())
     }) {
-        inputs = juror.built()?.0.inputs.clone();
+        inputs = program.built()?.0.inputs.clone();
     }
     let read = |name: &str| inputs.iter().find(|path| path.ends_with(name));
     let mut headers = String::new();
@@ -109,7 +110,7 @@ fn rebuild(juror: &Juror, is_cpp: bool) -> Result<Program> {
         text(hooks.join("draws.c"))?,
         "-xnone".to_string(),
     ]);
-    let built = crate::build(&Source { flags, ..juror.source.clone() })?;
+    let built = crate::build(&Source { flags, ..program.source.clone() })?;
     built.map_err(|_| anyhow!("it does not compile with the hooks"))
 }
 

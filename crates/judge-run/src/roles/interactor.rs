@@ -1,7 +1,7 @@
 //! A program that talks with the solution, and rules on it.
 
 use super::conversation::{self, Close, Side, Talk};
-use super::{Juror, Protocol, role};
+use super::{JuryProgram, Protocol, role};
 use crate::launch::{Job, Run};
 use anyhow::{Result, bail};
 use judge_model::*;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub struct InteractorProgram {
-    pub juror: Juror,
+    pub program: JuryProgram,
     pub protocol: Protocol,
     /// In testlib's way, it reads what the interactor wrote to its output file.
     pub checker: Option<Arc<dyn Checker>>,
@@ -23,7 +23,7 @@ impl Interactor for InteractorProgram {
     }
 
     fn interact(&self, contestant: &dyn Contestant, case: &Case, fresh: bool) -> Result<Outcome> {
-        self.juror.built()?;
+        self.program.built()?;
         let ((ours, pipes), (its, streams)) = (Side::new()?, Side::new()?);
         let (stop, rejected, limits) =
             (AtomicBool::new(false), AtomicBool::new(false), contestant.limits());
@@ -35,15 +35,15 @@ impl Interactor for InteractorProgram {
                 )
             });
             let interactor = scope.spawn(|| {
-                let job = self.protocol.job(&self.juror, case, None);
+                let job = self.protocol.job(&self.program, case, None);
                 let wall_seconds = job.wall_seconds + 20.0 * limits.wall_seconds();
-                let run = self.juror.run(Job {
+                let run = self.program.run(Job {
                     streams: streams.into(),
                     stop: Some(&stop),
                     wall_seconds,
                     ..job
                 })?;
-                let ruling = self.protocol.ruling(&self.juror, &run);
+                let ruling = self.protocol.ruling(&self.program, &run);
                 rejected.store(
                     !ruling.is_ok_and(|it| it.fault.is_none() || it.points.is_some()),
                     Relaxed,
@@ -83,7 +83,7 @@ impl InteractorProgram {
                 {
                     bail!(
                         "{} kept the solution waiting past the wall-clock limit",
-                        self.juror.name()
+                        self.program.name()
                     );
                 }
                 return if was_stopped { failed(Cause::Deadlock) } else { Ok(outcome) };
@@ -94,7 +94,7 @@ impl InteractorProgram {
         if outcome.cause.is_some() && !interactor_ended_first {
             return Ok(outcome);
         }
-        let ruling = match self.protocol.ruling(&self.juror, &run) {
+        let ruling = match self.protocol.ruling(&self.program, &run) {
             Err(_) if !interactor_ended_first && ran_out_of_lines(&run) => {
                 Some(Cause::Rejected(b"ended while the interactor was still reading".into())).into()
             }

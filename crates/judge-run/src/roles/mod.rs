@@ -18,7 +18,7 @@ pub use solution::{Solution, enter, run_attached};
 pub use solver::SolverProgram;
 pub use validator::{PackageValidators, ValidatorProgram};
 
-use crate::launch::{Confines, Job, Place, Run, Runner};
+use crate::launch::{Job, Place, ProcessLimits, Run, Runner};
 use crate::{Program, Source, Unavailable};
 use anyhow::{Context, Result, anyhow};
 use judge_base::{MIB, text};
@@ -26,7 +26,7 @@ use judge_model::Limits;
 use std::sync::OnceLock;
 
 /// One of the jury's programs, built on first use.
-pub struct Juror {
+pub struct JuryProgram {
     role: &'static str,
     source: Source,
     /// What reports call it, if not by its path.
@@ -42,16 +42,23 @@ enum Failure {
     Other(String),
 }
 
-impl Juror {
+impl JuryProgram {
     /// `limits` are the solution's. It gets ten times the time, or 10 seconds if that is more.
-    pub fn new(role: &'static str, source: Source, limits: Limits) -> Juror {
+    pub fn new(role: &'static str, source: Source, limits: Limits) -> JuryProgram {
         let limits = Limits { seconds: (10.0 * limits.seconds).max(10.0), ..limits };
-        Juror { role, source, label: None, limits, place: Place::Users, built: OnceLock::new() }
+        JuryProgram {
+            role,
+            source,
+            label: None,
+            limits,
+            place: Place::Users,
+            built: OnceLock::new(),
+        }
     }
 
     /// As a package's programs run: in an empty folder, so that they write nothing into it.
-    pub fn of_package(self, label: String, seconds: f64) -> Juror {
-        Juror {
+    pub fn of_package(self, label: String, seconds: f64) -> JuryProgram {
+        JuryProgram {
             label: Some(label),
             place: Place::Scratch,
             limits: Limits { seconds, ..self.limits },
@@ -67,8 +74,8 @@ impl Juror {
         format!("the {} {}", self.role, self.label())
     }
 
-    fn confines(&self) -> Confines {
-        Confines::lenient(self.limits.memory_mib * MIB)
+    fn process_limits(&self) -> ProcessLimits {
+        ProcessLimits::lenient(self.limits.memory_mib * MIB)
     }
 
     fn built(&self) -> Result<&(Program, Runner)> {
@@ -77,8 +84,8 @@ impl Juror {
             let program =
                 built.map_err(|said| anyhow!("{} does not compile; {said}", self.name()))?;
             let runner = match self.source.repeated {
-                true => program.forking_runner(self.confines(), &[])?,
-                false => program.runner(self.confines()),
+                true => program.forking_runner(self.process_limits(), &[])?,
+                false => program.runner(self.process_limits()),
             };
             Ok((program, runner))
         };
@@ -107,16 +114,16 @@ impl Juror {
     }
 }
 
-/// Meets `Role` for a type whose program is its field `juror`.
+/// Meets `Role` for a type whose program is its field `program`.
 macro_rules! role {
     ($type:ty) => {
         impl judge_model::Role for $type {
             fn prepare(&self) -> anyhow::Result<String> {
-                Ok(self.juror.built()?.0.fingerprint.clone())
+                Ok(self.program.built()?.0.fingerprint.clone())
             }
 
             fn path(&self) -> Option<std::path::PathBuf> {
-                Some(self.juror.source.path.clone())
+                Some(self.program.source.path.clone())
             }
         }
     };

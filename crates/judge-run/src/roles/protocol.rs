@@ -1,6 +1,6 @@
 //! The two ways in which a checker or an interactor is called and gives its ruling.
 
-use super::{Juror, last_line};
+use super::{JuryProgram, last_line};
 use crate::launch::{self, Argument, Job, Run};
 use anyhow::{Context, Result, bail, ensure};
 use judge_model::{Case, Cause, Ending, Points, Ruling};
@@ -31,11 +31,11 @@ impl Protocol {
     /// An interactor is given no `output`.
     pub(super) fn job<'a>(
         self,
-        juror: &Juror,
+        program: &JuryProgram,
         case: &'a Case,
         output: Option<&'a [u8]>,
     ) -> Job<'a> {
-        let mut job = juror.job();
+        let mut job = program.job();
         job.files = vec![(Path::new("input"), &case.input), (Path::new("answer"), case.answer())];
         if self == Protocol::Testlib {
             job.files.extend(output.map(|output| (Path::new("output"), output)));
@@ -51,13 +51,13 @@ impl Protocol {
         job
     }
 
-    pub(super) fn ruling(self, juror: &Juror, run: &Run) -> Result<Ruling> {
-        let Ending::Exited(code) = run.usage.ending else { bail!(juror.failure(run)) };
+    pub(super) fn ruling(self, program: &JuryProgram, run: &Run) -> Result<Ruling> {
+        let Ending::Exited(code) = run.usage.ending else { bail!(program.failure(run)) };
         let ruling = match self {
             Protocol::Testlib => testlib(code, run),
             Protocol::Icpc(scoring) => icpc(code, run, scoring),
         };
-        ruling.with_context(|| juror.name())?.ok_or_else(|| juror.failure(run))
+        ruling.with_context(|| program.name())?.ok_or_else(|| program.failure(run))
     }
 }
 

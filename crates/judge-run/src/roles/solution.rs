@@ -1,6 +1,6 @@
 //! A program under judgement.
 
-use crate::launch::{self, Confines, Job, Place, Run, Runner, Usage};
+use crate::launch::{self, Job, Place, ProcessLimits, Run, Runner, Usage};
 use crate::{Program, Source, diagnosis};
 use anyhow::Result;
 use judge_base::{MIB, files};
@@ -62,18 +62,18 @@ impl Solution {
         files: &NamedFiles,
     ) -> Result<Solution> {
         let executable = program.executable().and_then(|path| Executable::read(&path));
-        let mut confines = Confines::new(limits.memory_mib * MIB, limits.output_bytes);
+        let mut process_limits = ProcessLimits::new(limits.memory_mib * MIB, limits.output_bytes);
         if executable.is_some_and(|it| it.is_32_bit) {
             // Every thread's stack comes out of 4 GiB of addresses.
-            confines.stack_bytes = confines.stack_bytes.min(128 * MIB);
+            process_limits.stack_bytes = process_limits.stack_bytes.min(128 * MIB);
         }
         let runner = match source {
             Some(Source { debug: true, .. }) => program
-                .runner(Confines { stack_bytes: 256 * MIB, ..confines })
+                .runner(ProcessLimits { stack_bytes: 256 * MIB, ..process_limits })
                 .with_variable("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1")
                 .with_variable("RUST_BACKTRACE", "1"),
-            Some(Source { repeated: true, .. }) => program.forking_runner(confines, &[])?,
-            _ => program.runner(confines),
+            Some(Source { repeated: true, .. }) => program.forking_runner(process_limits, &[])?,
+            _ => program.runner(process_limits),
         };
         // A real judge buffers Python's output, which makes it faster and lets a flush go missing.
         let runner = runner.with_variable("PYTHONUNBUFFERED", "");

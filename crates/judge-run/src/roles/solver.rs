@@ -1,6 +1,6 @@
 //! A program that prints right answers.
 
-use super::{Juror, Solution, role};
+use super::{JuryProgram, Solution, role};
 use crate::launch::{Job, Place, Run};
 use anyhow::{Result, ensure};
 use judge_model::{Contestant, Ending, Limits, NAIVE_BYTES, NamedFiles, Solver};
@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 pub struct SolverProgram {
-    pub juror: Juror,
+    pub program: JuryProgram,
     pub files: NamedFiles,
 }
 
@@ -17,26 +17,26 @@ role!(SolverProgram);
 impl SolverProgram {
     /// Where a problem names files, it may use those or the streams.
     fn run(&self, input: &[u8], patience: Option<Duration>) -> Result<Run> {
-        let mut job = Job { input, ..self.juror.job() }.given_up_after(patience);
+        let mut job = Job { input, ..self.program.job() }.given_up_after(patience);
         job.files.extend(self.files.input.iter().map(|name| (Path::new(name), input)));
         job.collect.extend(self.files.output.as_deref());
         if !job.files.is_empty() || !job.collect.is_empty() {
             job.place = Place::Scratch;
         }
-        let mut run = self.juror.run(job)?;
+        let mut run = self.program.run(job)?;
         run.stdout = run.collected.pop().flatten().unwrap_or(run.stdout);
         Ok(run)
     }
 
     fn answer(&self, run: Run) -> Result<Vec<u8>> {
-        ensure!(run.succeeded(), self.juror.failure(&run));
+        ensure!(run.succeeded(), self.program.failure(&run));
         Ok(run.stdout)
     }
 }
 
 impl Solver for SolverProgram {
     fn name(&self) -> String {
-        self.juror.label()
+        self.program.label()
     }
 
     fn solve(&self, input: &[u8], patience: Option<Duration>) -> Result<Vec<u8>> {
@@ -51,7 +51,7 @@ impl Solver for SolverProgram {
     }
 
     fn enter(&self, limits: Limits) -> Result<Box<dyn Contestant>> {
-        let program = self.juror.built()?.0.clone();
-        Ok(Box::new(Solution::new(program, Some(&self.juror.source), limits, &self.files)?))
+        let program = self.program.built()?.0.clone();
+        Ok(Box::new(Solution::new(program, Some(&self.program.source), limits, &self.files)?))
     }
 }

@@ -1,6 +1,6 @@
 //! Programs that tell whether an input is valid.
 
-use super::{Juror, last_line, role};
+use super::{JuryProgram, last_line, role};
 use crate::launch::{self, Job, Place, Run};
 use crate::{Source, Unavailable};
 use anyhow::{Result, bail};
@@ -12,28 +12,28 @@ use std::sync::OnceLock;
 /// It exits with 0 on a valid input, and may report what it saw as lines of `name value` or
 /// `name lowest highest`.
 pub struct ValidatorProgram {
-    pub juror: Juror,
+    pub program: JuryProgram,
     pub limits: Ranges,
 }
 
 role!(ValidatorProgram);
 
 /// Why a validator refused an input, unless it ended with `valid`.
-fn refusal(juror: &Juror, run: &Run, valid: i32) -> Result<Option<String>> {
+fn refusal(program: &JuryProgram, run: &Run, valid: i32) -> Result<Option<String>> {
     let remark = text::excerpt(&last_line([&run.stderr, &run.stdout]), 200);
     match run.usage.ending {
         Ending::Exited(code) if code == valid => Ok(None),
         Ending::Exited(_) if !remark.is_empty() => Ok(Some(remark)),
         // A failed assertion is a common way to say no.
-        Ending::Exited(_) | Ending::Signalled(_) => Ok(Some(juror.failure(run).to_string())),
-        _ => bail!(juror.failure(run)),
+        Ending::Exited(_) | Ending::Signalled(_) => Ok(Some(program.failure(run).to_string())),
+        _ => bail!(program.failure(run)),
     }
 }
 
 impl Validator for ValidatorProgram {
     fn validate(&self, input: &[u8], _: &TestArguments) -> Result<Validity> {
-        let run = self.juror.run(Job { input, ..self.juror.job() })?;
-        if let Some(cause) = refusal(&self.juror, &run, 0)? {
+        let run = self.program.run(Job { input, ..self.program.job() })?;
+        if let Some(cause) = refusal(&self.program, &run, 0)? {
             return Ok(Err(cause));
         }
         let mut seen = Ranges::new();
@@ -64,48 +64,48 @@ pub struct PackageValidators {
 struct Member {
     /// Its file's name without the extension, by which tests give it arguments.
     name: String,
-    juror: Juror,
+    program: JuryProgram,
     /// For an interpreter such as `checktestdata`, which exits with 0 and not 42.
     script: Option<PathBuf>,
 }
 
 impl PackageValidators {
-    /// Each juror comes with the file that it was made from.
-    pub fn new(folder: PathBuf, jurors: Vec<(PathBuf, Juror)>) -> PackageValidators {
-        let member = |(path, mut juror): (PathBuf, Juror)| {
+    /// Each program comes with the file that it was made from.
+    pub fn new(folder: PathBuf, programs: Vec<(PathBuf, JuryProgram)>) -> PackageValidators {
+        let member = |(path, mut program): (PathBuf, JuryProgram)| {
             let tool = match path.extension().and_then(|it| it.to_str()) {
                 Some("ctd") => Some("checktestdata"),
                 Some("viva") => Some("viva.sh"),
                 _ => None,
             };
-            let script = tool.and_then(|_| std::path::absolute(&juror.source.path).ok());
+            let script = tool.and_then(|_| std::path::absolute(&program.source.path).ok());
             if let Some(tool) = tool {
                 let missing =
-                    Unavailable(format!("{} needs {tool}, which was not found", juror.name()));
+                    Unavailable(format!("{} needs {tool}, which was not found", program.name()));
                 // problemtools installs checktestdata under the second name.
                 match which::which(tool)
                     .or_else(|_| which::which(tool.replace("checktestdata", "pyctd")))
                 {
-                    Ok(tool) => juror.source = Source::from(tool),
-                    Err(_) => _ = juror.built.set(Err(super::Failure::Unavailable(missing))),
+                    Ok(tool) => program.source = Source::from(tool),
+                    Err(_) => _ = program.built.set(Err(super::Failure::Unavailable(missing))),
                 }
             }
             Member {
                 name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
-                juror,
+                program,
                 script,
             }
         };
         PackageValidators {
             folder,
-            all: jurors.into_iter().map(member).collect(),
+            all: programs.into_iter().map(member).collect(),
             usable: OnceLock::new(),
         }
     }
 
     fn usable(&self) -> Result<impl Iterator<Item = &Member>> {
         if self.usable.get().is_none() {
-            let built = workers::map(2, &self.all, |_, member| match member.juror.built() {
+            let built = workers::map(2, &self.all, |_, member| match member.program.built() {
                 Err(error) if error.is::<Unavailable>() => Ok(Err(error)),
                 built => built.map(|_| Ok(())),
             })?;
@@ -124,7 +124,7 @@ impl PackageValidators {
 impl Role for PackageValidators {
     fn prepare(&self) -> Result<String> {
         let fingerprints: Result<Vec<_>> =
-            self.usable()?.map(|it| Ok(it.juror.built()?.0.fingerprint.clone())).collect();
+            self.usable()?.map(|it| Ok(it.program.built()?.0.fingerprint.clone())).collect();
         let none = || Unavailable("no input validator can run here".to_string()).into();
         Some(fingerprints?).filter(|all| !all.is_empty()).map(|all| all.concat()).ok_or_else(none)
     }
@@ -136,28 +136,28 @@ impl Role for PackageValidators {
 
 impl Validator for PackageValidators {
     fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity> {
-        for Member { name, juror, script } in self.usable()? {
+        for Member { name, program, script } in self.usable()? {
             let own = arguments.named_validators.get(name).unwrap_or(&arguments.validator);
             let mut job = Job {
                 input,
                 arguments: launch::words(&[&own[..], &arguments.solution].concat()),
-                ..juror.job()
+                ..program.job()
             };
             if let Some(script) = script {
                 job.arguments = launch::words(&[script]);
                 if script.extension().is_some_and(|it| it == "viva") {
                     job.arguments.push(launch::Argument::Text("/dev/stdin".into()));
                 }
-            } else if juror.source.has_scripts() {
-                job.place = Place::In(juror.built()?.0.blanks.out.clone());
+            } else if program.source.has_scripts() {
+                job.place = Place::In(program.built()?.0.placeholders.out.clone());
             }
-            let run = juror.run(job)?;
-            if let Some(cause) = refusal(juror, &run, if script.is_some() { 0 } else { 42 })? {
-                let named = cause.starts_with(&juror.name());
+            let run = program.run(job)?;
+            if let Some(cause) = refusal(program, &run, if script.is_some() { 0 } else { 42 })? {
+                let named = cause.starts_with(&program.name());
                 return Ok(Err(if named {
                     cause
                 } else {
-                    format!("{} says: {cause}", juror.label())
+                    format!("{} says: {cause}", program.label())
                 }));
             }
         }

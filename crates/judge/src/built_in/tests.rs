@@ -1,5 +1,5 @@
 use super::InProcess;
-use judge_engine::stress::{Budget, Census, Hunt, Schedule, Shrinking};
+use judge_engine::stress::{Budget, Passes, Schedule, Shrinking, StressTest};
 use judge_formats::problem_folder::Library;
 use judge_model::{Problem, Recipe, Verdict};
 use std::collections::BTreeSet;
@@ -20,7 +20,7 @@ fn a_wrong_built_in_solver_is_caught_and_shrunk() {
         let mut rows = right.split_inclusive(|&byte| byte == b'\n').take(2);
         rows.try_for_each(|row| out.write_all(row)).map_err(fastio::Error::Output)
     };
-    let hunt = Hunt {
+    let stress = StressTest {
         problem: &problem,
         contestant: &InProcess(fastio::Solver { solve, ..salary_core::THUWC }),
         trusts_solver: false,
@@ -28,8 +28,8 @@ fn a_wrong_built_in_solver_is_caught_and_shrunk() {
         seed: 1,
         jobs: 2,
     };
-    let catch = hunt.search(Budget { cases: Some(1000), time: None }, &mut Census::default());
-    let reduction = hunt.shrink(catch.unwrap().unwrap(), Duration::from_secs(600)).unwrap();
+    let found = stress.search(Budget { cases: Some(1000), time: None }, &mut Passes::default());
+    let reduction = stress.shrink(found.unwrap().unwrap(), Duration::from_secs(600)).unwrap();
     assert!(reduction.shrinking == Shrinking::Finished);
     assert_eq!(reduction.finding.outcome.verdict(), Verdict::Wa);
     assert_eq!(reduction.finding.case.input, b"1 3 1\n1 1\n1\n1\n1\n");

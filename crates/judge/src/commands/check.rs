@@ -70,7 +70,8 @@ fn names(library: &Library, options: &Check) -> Result<Vec<PathBuf>> {
 /// In one pool, so that no core waits for a later step. Whatever fails here fails again in its turn.
 fn build_all(problem: &Problem, jobs: usize) -> Result<()> {
     let _task = Task::start("building", Some(1));
-    let mut builds: Vec<Box<dyn Fn() + Sync>> = vec![Box::new(|| _ = problem.referee.prepare())];
+    let mut builds: Vec<Box<dyn Fn() + Sync>> =
+        vec![Box::new(|| _ = problem.output_check.prepare())];
     builds.extend(
         problem.validator.iter().map(|it| Box::new(|| _ = it.prepare()) as Box<dyn Fn() + Sync>),
     );
@@ -95,15 +96,15 @@ fn check(library: &Library, name: &Path, options: &Check) -> Result<CheckReport>
             "{} is no problem or package; to judge a solution, use `judge test`",
             path.display()
         ),
-        Target::Shelved(shelved) => {
-            let problem = shelved.whole(&flags)?;
+        Target::ProblemFolder(stored) => {
+            let problem = stored.whole(&flags)?;
             problem.validator()?;
             problem.solver()?;
             ensure!(
-                problem.naive.is_some() || problem.referee.is_interactive(),
+                problem.naive.is_some() || problem.output_check.is_interactive(),
                 "this needs a naive solver"
             );
-            (problem, shelved.folder().map(|folder| folder.join(MANIFEST)), None)
+            (problem, stored.folder().map(|folder| folder.join(MANIFEST)), None)
         }
         Target::Package(package) => {
             let mut problem = package.problem(&flags)?;
@@ -119,7 +120,7 @@ fn check(library: &Library, name: &Path, options: &Check) -> Result<CheckReport>
         .record
         .then(|| manifest.context("--record needs a problem folder of your own"))
         .transpose()?;
-    problem.referee.prepare()?;
+    problem.output_check.prepare()?;
     let mut suite = problem.suite()?;
     let inspection =
         judge_engine::check::inspect(&problem, &mut suite, options.record, options.jobs.count())?;

@@ -11,11 +11,11 @@ use judge_model::Problem;
 use std::path::Path;
 
 pub fn run(library: &Library, Gen { id, shape, seed, set, suite }: &Gen) -> Result<()> {
-    let shelved = library.find(id)?;
+    let stored = library.find(id)?;
     if let Some(folder) = suite {
-        return write_suite(&shelved.whole(&Options::default())?, id, folder);
+        return write_suite(&stored.whole(&Options::default())?, id, folder);
     }
-    let problem = shelved.roles(&Options::default())?;
+    let problem = stored.roles(&Options::default())?;
     let recipe =
         problem.parameters.recipe(shape.as_deref(), *seed, &set.iter().cloned().collect())?;
     report::print_raw(&problem.generator()?.generate(&recipe)?)

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use judge_base::files;
 use judge_base::text::{self, escape};
 use judge_formats::Options;
-use judge_formats::problem_folder::{Library, Shelved};
+use judge_formats::problem_folder::{Library, ProblemFolder};
 use judge_model::{Limits, Parameters};
 use std::fmt::Write;
 use std::path::Path;
@@ -21,7 +21,7 @@ pub fn run(library: &Library, id: Option<&str>) -> Result<()> {
 pub fn show(library: &Library, name: &Path) -> Result<()> {
     let (problem, limits) = match Target::of(library, name)? {
         Target::File(path) => bail!("{} is no problem or package", path.display()),
-        Target::Shelved(shelved) => (shelved.whole(&Options::default())?, describe(&shelved)?),
+        Target::ProblemFolder(stored) => (stored.whole(&Options::default())?, describe(&stored)?),
         Target::Package(package) => {
             let problem = package.problem(&Options::default())?;
             let Limits { seconds, memory_mib, .. } = problem.limits;
@@ -45,11 +45,11 @@ pub fn show(library: &Library, name: &Path) -> Result<()> {
     report::print(&format!("{}\n{limits}", String::from_iter(text::lines(&statement).map(line))))
 }
 
-fn describe(shelved: &Shelved) -> Result<String> {
-    let problem = shelved.roles(&Options::default())?;
+fn describe(stored: &ProblemFolder) -> Result<String> {
+    let problem = stored.roles(&Options::default())?;
     let Parameters { limits, defaults, shapes, .. } = &problem.parameters;
-    let mut text = format!("{}\n", escape(format!("{}: {}", shelved.id, problem.title).as_bytes()));
-    if let Some(folder) = shelved.folder() {
+    let mut text = format!("{}\n", escape(format!("{}: {}", stored.id, problem.title).as_bytes()));
+    if let Some(folder) = stored.folder() {
         writeln!(text, "  folder\t{}", text::path(&folder))?;
     }
     writeln!(
@@ -69,7 +69,7 @@ fn describe(shelved: &Shelved) -> Result<String> {
         (name.as_str(), format!("{limit:?}{}", default.unwrap_or_default()))
     });
     section("limits", parameters.collect())?;
-    let subtasks = shelved.subtasks().map(|(subtask, score, own)| {
+    let subtasks = stored.subtasks().map(|(subtask, score, own)| {
         let own = own.into_iter().filter(|(name, own)| *own != limits[name]);
         let own: String = own.map(|(name, limit)| format!(", {name} in {limit:?}")).collect();
         (subtask, format!("{score} points{own}"))

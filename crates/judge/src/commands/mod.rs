@@ -20,7 +20,7 @@ use anyhow::{Context, Result, bail};
 use clap::{ArgMatches, CommandFactory};
 use judge_base::{files, text, workers};
 use judge_formats::Options;
-use judge_formats::problem_folder::{Library, Shelved};
+use judge_formats::problem_folder::{Library, ProblemFolder};
 use judge_model::Problem;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -87,14 +87,14 @@ fn named_file(path: &Path) -> Option<&Path> {
 }
 
 /// The problem's solver, if that is compiled in.
-fn compiled_solver(shelved: &Shelved, problem: &Problem) -> Option<&'static built_in::Row> {
-    built_in::row(shelved.built_in()?)
+fn compiled_solver(stored: &ProblemFolder, problem: &Problem) -> Option<&'static built_in::Row> {
+    built_in::row(stored.built_in()?)
         .filter(|_| problem.solver.as_ref().is_some_and(|it| it.path().is_none()))
 }
 
-fn solve(shelved: &Shelved, file: Option<&Path>, naive: bool) -> Result<ExitCode> {
-    let problem = shelved.roles(&Options::default())?;
-    if let Some(row) = compiled_solver(shelved, &problem).filter(|_| !naive) {
+fn solve(stored: &ProblemFolder, file: Option<&Path>, naive: bool) -> Result<ExitCode> {
+    let problem = stored.roles(&Options::default())?;
+    if let Some(row) = compiled_solver(stored, &problem).filter(|_| !naive) {
         return Ok(row.solver.run(file));
     }
     let (input, solver) = (
@@ -118,15 +118,15 @@ fn validate(problem: &Problem, paths: &[PathBuf]) -> Result<bool> {
 }
 
 fn bundle(library: &Library, name: &Path) -> Result<Vec<u8>> {
-    let shelved = match Target::of(library, name)? {
+    let stored = match Target::of(library, name)? {
         Target::File(path) => return bundle::of_file(&path, false),
         Target::Package(_) => {
             bail!("a package has no solver of its own; name one of its submissions")
         }
-        Target::Shelved(shelved) => shelved,
+        Target::ProblemFolder(stored) => stored,
     };
-    let problem = shelved.roles(&Options::default())?;
-    match compiled_solver(&shelved, &problem) {
+    let problem = stored.roles(&Options::default())?;
+    match compiled_solver(&stored, &problem) {
         Some(row) => bundle::of_solver(row.solver.name).map(String::into_bytes),
         None => bundle::of_file(&problem.solver()?.path().unwrap_or_default(), false),
     }

@@ -6,7 +6,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use judge_base::{files, text};
 use judge_engine::Finding;
-use judge_engine::stress::{Hunt, Schedule};
+use judge_engine::stress::{Schedule, StressTest};
 use judge_formats::test_folder::{ACTUAL, NO_ANSWER};
 use judge_model::Recipe;
 use judge_run::languages;
@@ -114,8 +114,8 @@ impl Invocation<'_> {
         line(words.into_iter().chain(flag("tests", folder.as_os_str())))
     }
 
-    pub fn generating(&self, hunt: &Hunt, recipe: &Recipe) -> Result<String> {
-        if matches!(hunt.schedule, Schedule::Ramp { .. }) {
+    pub fn generating(&self, stress: &StressTest, recipe: &Recipe) -> Result<String> {
+        if matches!(stress.schedule, Schedule::Ramp { .. }) {
             let shape = recipe.shape.iter().map(|shape| ("shape", shape.clone()));
             let flags = shape
                 .chain([("seed", recipe.seed.to_string())])
@@ -126,7 +126,7 @@ impl Invocation<'_> {
                     .chain(flags.flat_map(|(name, value)| flag(name, value.as_ref()))),
             ));
         }
-        let generator = hunt.problem.generator()?;
+        let generator = stress.problem.generator()?;
         let path = generator.path().unwrap_or_default();
         let start = match languages::of(&path) {
             // A shell looks for a bare name on its PATH.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgMatches;
 use judge_base::events::{self, Task};
 use judge_base::{files, text, workers};
-use judge_engine::stress::{Budget, Catch, Census, Hunt, Provenance, Schedule};
+use judge_engine::stress::{Budget, Counterexample, Passes, Provenance, Schedule, StressTest};
 use judge_formats::contest_folder::FAILURES;
 use judge_formats::problem_folder::Library;
 use judge_formats::{GeneratorCall, Options};
@@ -25,7 +25,7 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
         solution: subject.solution_name()?,
         seconds: 0.0,
         seed: options.seed,
-        census: Census::default(),
+        passes: Passes::default(),
         compares_answers: true,
         interrupted: false,
         conclusion: Conclusion::Passed,
@@ -35,7 +35,7 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
         false => report::print(&report.text()?),
     };
     let contestant = match (build_all(&subject, options)?, &subject.kind) {
-        (_, &Kind::Shelved(Some(solver))) if subject.source.is_none() => {
+        (_, &Kind::ProblemFolder(Some(solver))) if subject.source.is_none() => {
             Box::new(InProcess(solver))
         }
         (Entry::Ready { contestant, .. }, _) => contestant,
@@ -48,8 +48,9 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
             .map(|()| false);
         }
     };
-    let has_own_generator = matches!(subject.kind, Kind::Shelved(_)) && options.generator.is_none();
-    let hunt = Hunt {
+    let has_own_generator =
+        matches!(subject.kind, Kind::ProblemFolder(_)) && options.generator.is_none();
+    let stress = StressTest {
         problem: &subject.problem,
         contestant: &*contestant,
         trusts_solver: subject.source.is_some() && options.naive.is_none(),
@@ -63,19 +64,19 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
     };
 
     let start = Instant::now();
-    let catch = find(&hunt, &subject.kind, options, &mut report.census)?;
+    let found = find(&stress, &subject.kind, options, &mut report.passes)?;
     (report.seconds, report.compares_answers) =
-        (start.elapsed().as_secs_f64(), hunt.compares_answers());
-    report.census.warning().into_iter().for_each(events::warn);
-    let Some(catch) = catch else {
+        (start.elapsed().as_secs_f64(), stress.compares_answers());
+    report.passes.warning().into_iter().for_each(events::warn);
+    let Some(found) = found else {
         report.interrupted = workers::interrupted();
         if !report.interrupted {
-            report.census.emptiness().map_or(Ok(()), |cause| Err(anyhow!(cause)))?;
+            report.passes.emptiness().map_or(Ok(()), |cause| Err(anyhow!(cause)))?;
         }
         if !report.interrupted
             || (signals::received()
-                && report.census.passed > 0
-                && report.census.emptiness().is_none())
+                && report.passes.passed > 0
+                && report.passes.emptiness().is_none())
         {
             print(&report)?;
         }
@@ -83,7 +84,7 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
     };
 
     let invocation = Invocation { options, matches };
-    let mut failure = shrink(&hunt, catch, &invocation)?;
+    let mut failure = shrink(&stress, found, &invocation)?;
     // Under `--watch`, the solution that failed is no more.
     ensure!(!workers::interrupted() || signals::received(), "interrupted");
     let folder = options
@@ -146,17 +147,17 @@ fn build_all(subject: &Subject, options: &cli::Stress) -> Result<Entry> {
         Some(role) => role.prepare().map(|_| None),
         None => subject.enter().map(Some),
     })?;
-    problem.referee.prepare()?;
+    problem.output_check.prepare()?;
     entries.into_iter().flatten().next().context("the solution is among them")
 }
 
 fn find(
-    hunt: &Hunt,
+    stress: &StressTest,
     kind: &Kind,
     options: &cli::Stress,
-    census: &mut Census,
-) -> Result<Option<Catch>> {
-    let problem = hunt.problem;
+    passes: &mut Passes,
+) -> Result<Option<Counterexample>> {
+    let problem = stress.problem;
     if let Some(path) = &options.input {
         let invalid = || format!("{} is not a valid input", path.display());
         let input =
@@ -167,7 +168,7 @@ fn find(
                 .map_err(|cause| anyhow!(cause))
                 .with_context(invalid)?;
         }
-        return hunt.try_given(&input, census);
+        return stress.try_given(&input, passes);
     }
     if matches!(kind, Kind::Package) {
         let suite = problem.suite()?;
@@ -175,18 +176,19 @@ fn find(
             .gap()
             .filter(|_| problem.generator.is_none())
             .map_or(Ok(()), |gap| Err(anyhow!(gap)))?;
-        let catch = hunt.try_tests(&suite, census)?;
-        if catch.is_some() || problem.generator.is_none() {
-            return Ok(catch);
+        let found = stress.try_tests(&suite, passes)?;
+        if found.is_some() || problem.generator.is_none() {
+            return Ok(found);
         }
-        *census = Census::default();
+        *passes = Passes::default();
     }
     let seconds = options.seconds.or(options.cases.is_none().then_some(USUAL_SECONDS));
-    hunt.search(Budget { cases: options.cases, time: seconds.map(Duration::from_secs_f64) }, census)
+    stress
+        .search(Budget { cases: options.cases, time: seconds.map(Duration::from_secs_f64) }, passes)
 }
 
-fn shrink(hunt: &Hunt, catch: Catch, invocation: &Invocation) -> Result<Failure> {
-    let (place, cases, generated_by) = match &catch.provenance {
+fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -> Result<Failure> {
+    let (place, cases, generated_by) = match &found.provenance {
         Provenance::Given => ("the given input".to_string(), 1, None),
         Provenance::Test(name) => (format!("the test {}", text::escape(name.as_bytes())), 1, None),
         Provenance::Generated { number, is_large, recipe, drawn } => (
@@ -194,17 +196,18 @@ fn shrink(hunt: &Hunt, catch: Catch, invocation: &Invocation) -> Result<Failure>
                 "{}case {} (seed {})",
                 if *is_large { "large " } else { "" },
                 number + 1,
-                hunt.seed
+                stress.seed
             ),
             number + 1,
-            drawn.is_none().then(|| invocation.generating(hunt, recipe)).transpose()?,
+            drawn.is_none().then(|| invocation.generating(stress, recipe)).transpose()?,
         ),
     };
-    let tokens_before = text::tokens(&catch.finding.case.input).count();
+    let tokens_before = text::tokens(&found.finding.case.input).count();
     let reduction =
-        hunt.shrink(catch, Duration::from_secs_f64(invocation.options.shrink_seconds))?;
+        stress.shrink(found, Duration::from_secs_f64(invocation.options.shrink_seconds))?;
     // The finding is worth saving even if its explanation is interrupted.
-    let diagnosis = reduction.finding.explain(hunt.problem, hunt.contestant).unwrap_or_default();
+    let diagnosis =
+        reduction.finding.explain(stress.problem, stress.contestant).unwrap_or_default();
     Ok(Failure {
         reduction,
         place,

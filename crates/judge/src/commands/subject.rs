@@ -8,7 +8,7 @@ use judge_base::text;
 use judge_formats::Options;
 use judge_formats::contest_folder::ContestFolder;
 use judge_formats::package::{self, Package};
-use judge_formats::problem_folder::{Library, Shelved};
+use judge_formats::problem_folder::{Library, ProblemFolder};
 use judge_model::{Entry, Problem};
 use judge_run::{Source, Unavailable, roles};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 /// What an argument names. A problem's ID wins where a file or a folder has that name too.
 pub enum Target<'a> {
-    Shelved(Box<Shelved<'a>>),
+    ProblemFolder(Box<ProblemFolder<'a>>),
     Package(Arc<Package>),
     File(PathBuf),
 }
@@ -26,7 +26,7 @@ impl<'a> Target<'a> {
         let id = name.to_string_lossy();
         Ok(match () {
             _ if library.ids().contains(id.trim_end_matches('/')) => {
-                Target::Shelved(library.find(&id)?.into())
+                Target::ProblemFolder(library.find(&id)?.into())
             }
             _ if package::is_package(name) => Target::Package(Package::open(name)?),
             _ if name.is_dir() => {
@@ -35,7 +35,7 @@ impl<'a> Target<'a> {
             _ if name.exists() || judge_run::languages::of(name).is_some() => {
                 Target::File(name.to_path_buf())
             }
-            _ => Target::Shelved(library.find(&id)?.into()),
+            _ => Target::ProblemFolder(library.find(&id)?.into()),
         })
     }
 }
@@ -50,7 +50,7 @@ pub struct Subject {
 
 pub enum Kind {
     /// With its solver, if that is compiled in.
-    Shelved(Option<fastio::Solver>),
+    ProblemFolder(Option<fastio::Solver>),
     Package,
     /// A solution as the argument, in the folder that holds the rest.
     Beside(Box<ContestFolder>),
@@ -93,10 +93,11 @@ impl Subject {
         let source =
             |options: &Options| solution.as_ref().map(|path| options.solution(path)).transpose();
         match (target, &solution) {
-            (Some(Target::Shelved(shelved)), _) => {
-                let problem = shelved.whole(&options)?;
-                let kind =
-                    Kind::Shelved(super::compiled_solver(&shelved, &problem).map(|row| row.solver));
+            (Some(Target::ProblemFolder(stored)), _) => {
+                let problem = stored.whole(&options)?;
+                let kind = Kind::ProblemFolder(
+                    super::compiled_solver(&stored, &problem).map(|row| row.solver),
+                );
                 Ok(Subject { source: source(&options)?, problem, name, kind })
             }
             (_, None) => bail!("name a solution with -s"),

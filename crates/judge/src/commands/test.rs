@@ -42,7 +42,7 @@ pub fn run(library: &Library, options: &Test) -> Result<bool> {
 }
 
 fn suite(Subject { problem, kind, .. }: &Subject, options: &Test) -> Result<Suite> {
-    let needs_answers = !problem.referee.is_interactive();
+    let needs_answers = !problem.output_check.is_interactive();
     let suite = match (&options.tests, kind) {
         (Some(folder), _) => {
             let mut tests = test_folder::find(folder, needs_answers)?;
@@ -63,7 +63,7 @@ fn suite(Subject { problem, kind, .. }: &Subject, options: &Test) -> Result<Suit
 
 fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
     let (problem, solution) = (&subject.problem, subject.solution_name()?);
-    problem.referee.prepare()?;
+    problem.output_check.prepare()?;
     let suite = suite(subject, options)?;
     let grader = Grader {
         problem,
@@ -86,12 +86,12 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
         Entry::Skipped(reason) => bail!(reason),
     };
     judge_base::workers::check_interrupt()?;
-    let (limits, referee) = (problem.limits, problem.referee.clone());
+    let (limits, output_check) = (problem.limits, problem.output_check.clone());
     Ok(TestReport {
         problem: problem.id.clone(),
         solution,
         limits,
-        referee,
+        output_check,
         grade,
         warnings,
         diagnosis,

@@ -3,7 +3,7 @@
 use super::comparison::side_by_side;
 use judge_base::text;
 use judge_engine::Finding;
-use judge_model::{Diagnosis, Outcome, Referee, Verdict};
+use judge_model::{Diagnosis, Outcome, OutputCheck, Verdict};
 
 const INPUT_LINES: usize = 6;
 /// Of a transcript's start, and of its end.
@@ -37,15 +37,19 @@ fn ends(whole: &[u8], [first, last]: [usize; 2]) -> String {
     }
 }
 
-pub fn of_test(name: &str, Finding { case, outcome }: &Finding, referee: &Referee) -> String {
+pub fn of_test(
+    name: &str,
+    Finding { case, outcome }: &Finding,
+    output_check: &OutputCheck,
+) -> String {
     let mut shown = format!(
         "Input of {}:\n{}",
         text::escape(name.as_bytes()),
         ends(&case.input, [INPUT_LINES, 0])
     );
-    match referee {
+    match output_check {
         _ if outcome.verdict() != Verdict::Wa => {}
-        Referee::Tokens(usual) => {
+        OutputCheck::Tokens(usual) => {
             shown += &side_by_side(
                 case.answer(),
                 &outcome.output,
@@ -53,10 +57,10 @@ pub fn of_test(name: &str, Finding { case, outcome }: &Finding, referee: &Refere
                 screen_width(),
             );
         }
-        Referee::Checker(_) => {
+        OutputCheck::Checker(_) => {
             shown += &side_by_side(case.answer(), &outcome.output, None, screen_width())
         }
-        Referee::Interactor(_) => {}
+        OutputCheck::Interactor(_) => {}
     }
     shown + &asides(outcome)
 }

@@ -5,7 +5,7 @@ use super::{evidence, painted, rounded};
 use anyhow::Result;
 use judge_base::text;
 use judge_engine::Finding;
-use judge_engine::stress::{Census, Reduction, Shrinking};
+use judge_engine::stress::{Passes, Reduction, Shrinking};
 use judge_model::{Diagnosis, Verdict};
 use serde_json::{Value, json};
 use std::fmt::Write;
@@ -17,7 +17,7 @@ pub struct StressReport {
     pub solution: String,
     pub seconds: f64,
     pub seed: u64,
-    pub census: Census,
+    pub passes: Passes,
     pub compares_answers: bool,
     pub interrupted: bool,
     pub conclusion: Conclusion,
@@ -47,11 +47,11 @@ impl StressReport {
         let mut fields = json!({
             "verdict": Verdict::Ac,
             "solution": self.solution,
-            "cases": self.census.passed,
-            "large_cases": self.census.large_passed,
+            "cases": self.passes.passed,
+            "large_cases": self.passes.large_passed,
             "seconds": rounded(self.seconds, 3),
             "seed": self.seed,
-            "reached": self.census.reached,
+            "reached": self.passes.reached,
             "compared": self.compares_answers,
             "interrupted": self.interrupted,
             "flaky": false,
@@ -71,7 +71,7 @@ impl StressReport {
     }
 
     pub fn text(&self) -> Result<String> {
-        let StressReport { solution, seconds, seed, census, .. } = self;
+        let StressReport { solution, seconds, seed, passes, .. } = self;
         match &self.conclusion {
             Conclusion::CompileError(complaint) => {
                 return Ok(format!(
@@ -82,10 +82,10 @@ impl StressReport {
             Conclusion::Failed(failure) => return failure.text(solution),
             Conclusion::Passed => {}
         }
-        let mut cases = text::count(census.passed, "case");
+        let mut cases = text::count(passes.passed, "case");
         cases.extend(
-            (census.large_passed > 0)
-                .then(|| format!(" and {}", text::count(census.large_passed, "large one"))),
+            (passes.large_passed > 0)
+                .then(|| format!(" and {}", text::count(passes.large_passed, "large one"))),
         );
         let cut = if self.interrupted { ", and was then interrupted" } else { "" };
         let mut text = format!(
@@ -96,7 +96,7 @@ impl StressReport {
             text += "Answers were not compared: without --naive or --checker, only crashes and timeouts count\n";
         }
         let reached: String =
-            census.reached.iter().map(|(name, value)| format!(" {name}={value}")).collect();
+            passes.reached.iter().map(|(name, value)| format!(" {name}={value}")).collect();
         text.extend(
             (!reached.is_empty())
                 .then(|| format!("Highest settings:{}\n", text::escape(reached.as_bytes()))),

@@ -4,7 +4,7 @@ use super::{Score, evidence, painted, rounded, table};
 use anyhow::Result;
 use judge_base::text::{self, escape};
 use judge_engine::{Grade, TestResult};
-use judge_model::{Diagnosis, Limits, Referee, Verdict};
+use judge_model::{Diagnosis, Limits, OutputCheck, Verdict};
 use serde_json::{Value, json};
 use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
@@ -13,7 +13,7 @@ pub struct TestReport {
     pub problem: Option<String>,
     pub solution: String,
     pub limits: Limits,
-    pub referee: Referee,
+    pub output_check: OutputCheck,
     pub grade: Grade,
     pub warnings: Vec<u8>,
     /// Of the first failure.
@@ -145,7 +145,7 @@ impl TestReport {
             write!(
                 text,
                 "\n{}{}",
-                evidence::of_test(name, finding, &self.referee),
+                evidence::of_test(name, finding, &self.output_check),
                 evidence::of_debug_build(self.diagnosis.as_ref())
             )?;
         }

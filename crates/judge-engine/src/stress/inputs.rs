@@ -1,6 +1,6 @@
 //! Gets inputs out of a generator, and the draws behind one.
 
-use super::{Catch, Hunt, Provenance};
+use super::{Counterexample, Provenance, StressTest};
 use anyhow::Result;
 use judge_base::events;
 use judge_model::{Drawn, Generator, HookedGenerator, Recipe, Script, Unreached};
@@ -12,7 +12,7 @@ const MOST_SUPPLIED: usize = 300_000;
 /// A case that is still small, but has enough in it to tell two seeds apart.
 const SAMPLE_CASE: u64 = 59;
 
-pub struct Supply<'a> {
+pub struct Inputs<'a> {
     generator: &'a dyn Generator,
     /// Set if it does not follow its seed. The judge then supplies its draws, so that every case
     /// differs and can be made again.
@@ -27,8 +27,8 @@ pub struct Replay<'a> {
     pub start: Drawn,
 }
 
-impl<'a> Hunt<'a> {
-    pub(super) fn supply(&self) -> Result<Supply<'a>> {
+impl<'a> StressTest<'a> {
+    pub(super) fn inputs(&self) -> Result<Inputs<'a>> {
         let (generator, sample) =
             (self.problem.generator()?, self.schedule.recipe(self.seed, SAMPLE_CASE));
         let print = |step: u64| {
@@ -50,20 +50,20 @@ impl<'a> Hunt<'a> {
             }
             Some(driven)
         };
-        Ok(Supply { generator, driven: generator.path().and_then(|_| strays()) })
+        Ok(Inputs { generator, driven: generator.path().and_then(|_| strays()) })
     }
 
-    pub(super) fn replay(&self, catch: &Catch) -> Result<Replay<'a>, Unreached> {
+    pub(super) fn replay(&self, found: &Counterexample) -> Result<Replay<'a>, Unreached> {
         let generator = self.problem.generator.as_deref().ok_or("there is none")?;
         let hooked = generator.hooked()?;
-        let (recipe, drawn) = match &catch.provenance {
+        let (recipe, drawn) = match &found.provenance {
             Provenance::Generated { recipe, drawn, .. } => (recipe.clone(), drawn.clone()),
             _ => (self.schedule.recipe(self.seed, SAMPLE_CASE), None),
         };
         let fails = |_| "it fails with the hooks".to_string();
         let start = drawn.map_or_else(|| hooked.draw(&recipe, None, None).map_err(fails), Ok)?;
         let alone = || generator.generate(&recipe).ok();
-        if start.input != catch.finding.case.input {
+        if start.input != found.finding.case.input {
             let printed = alone();
             if printed.as_ref() != Some(&start.input)
                 && printed == alone()
@@ -96,7 +96,7 @@ impl<'a> Hunt<'a> {
     }
 }
 
-impl Supply<'_> {
+impl Inputs<'_> {
     /// With the draws, if the judge supplied them.
     pub fn generate(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<Drawn>)> {
         let script = Script {

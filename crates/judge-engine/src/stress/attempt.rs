@@ -1,23 +1,23 @@
 //! Tries the contestant on an input that has no stored answer.
 
-use super::Hunt;
+use super::StressTest;
 use crate::Finding;
 use anyhow::{Result, anyhow};
 use judge_base::text;
-use judge_model::{Case, Conditions, Referee, Solver, TestArguments};
+use judge_model::{Case, Conditions, OutputCheck, Solver, TestArguments};
 use std::sync::Arc;
 use std::time::Duration;
 
 /// Who gives the answer.
 #[derive(Clone, Copy)]
-pub enum Authority {
+pub enum AnswerFrom {
     Naive,
     /// The naive solver while the input is small, and then the trusted one.
     BySize,
     Solver,
 }
 
-impl Hunt<'_> {
+impl StressTest<'_> {
     fn trusted(&self) -> Option<&dyn Solver> {
         self.problem.solver.as_deref().filter(|_| self.trusts_solver)
     }
@@ -30,22 +30,22 @@ impl Hunt<'_> {
     pub fn compares_answers(&self) -> bool {
         self.problem.naive.is_some()
             || self.has_trusted_solver()
-            || !matches!(self.problem.referee, Referee::Tokens(_))
+            || !matches!(self.problem.output_check, OutputCheck::Tokens(_))
     }
 
     fn answer(
         &self,
         input: &[u8],
-        authority: Authority,
+        answer_from: AnswerFrom,
         patience: Option<Duration>,
     ) -> Result<Option<Vec<u8>>> {
-        let solver = match (self.problem.naive.as_deref(), self.trusted(), authority) {
-            _ if self.problem.referee.is_interactive() => None,
-            (Some(naive), Some(solver), Authority::BySize) => match naive.solve_if_small(input)? {
+        let solver = match (self.problem.naive.as_deref(), self.trusted(), answer_from) {
+            _ if self.problem.output_check.is_interactive() => None,
+            (Some(naive), Some(solver), AnswerFrom::BySize) => match naive.solve_if_small(input)? {
                 Some(answer) => return Ok(Some(answer)),
                 None => Some(solver),
             },
-            (naive, solver, Authority::Solver) => solver.or(naive),
+            (naive, solver, AnswerFrom::Solver) => solver.or(naive),
             (naive, solver, _) => naive.or(solver),
         };
         solver.map(|solver| solver.solve(input, patience)).transpose()
@@ -56,14 +56,14 @@ impl Hunt<'_> {
         &self,
         input: &[u8],
         arguments: &Arc<TestArguments>,
-        authority: Authority,
+        answer_from: AnswerFrom,
         [jury_patience, patience]: [Option<Duration>; 2],
     ) -> Result<Finding> {
         let attempt = || -> Result<Finding> {
-            let answer = self.answer(input, authority, jury_patience)?;
+            let answer = self.answer(input, answer_from, jury_patience)?;
             let case = Case { input: input.to_vec(), answer, arguments: arguments.clone() };
             let conditions = Conditions { patience, ..Conditions::default() };
-            let outcome = self.problem.referee.attempt(self.contestant, &case, conditions)?;
+            let outcome = self.problem.output_check.attempt(self.contestant, &case, conditions)?;
             Ok(Finding { case, outcome })
         };
         attempt().map_err(|error| anyhow!("{error:#}\nthe input was:{}", text::head(input, 8)))
