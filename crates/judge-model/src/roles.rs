@@ -16,9 +16,14 @@ pub trait Role: Send + Sync {
         Ok(String::new())
     }
 
-    /// Its file or folder. Compiled-in code has none, and the project's tests vouch for it.
+    /// Its file or folder, if it has one.
     fn path(&self) -> Option<PathBuf> {
         None
+    }
+
+    /// Whether the project's own tests vouch for it, so that it need not be checked on each use.
+    fn is_trusted(&self) -> bool {
+        false
     }
 }
 
@@ -31,6 +36,9 @@ pub trait Generator: Role {
     fn arguments(&self, recipe: &Recipe) -> Vec<String> {
         recipe.arguments()
     }
+
+    /// Whether it heeds a recipe's shape and settings, and not just its seed.
+    fn takes_settings(&self) -> bool;
 
     /// The same generator with its draws laid open.
     fn hooked(&self) -> Result<&dyn HookedGenerator, Unreached>;

@@ -23,12 +23,23 @@ pub struct Language {
     pub build: &'static [&'static str],
     pub inputs: Inputs,
     pub run: &'static [&'static str],
+    pub runtime: Runtime,
+    /// The arguments that make the tool print the real program behind a wrapper script.
+    pub real_tool: &'static [&'static str],
     /// Resident memory that is allowed on top of the limit, where the runtime bounds its own heap.
     pub runtime_mib: u64,
     /// What the runtime says as it ends for want of memory.
     pub out_of_memory: &'static [&'static str],
     /// Whether `hooks/forks.py` can run it.
     pub forks: bool,
+}
+
+/// What runs a program, the fastest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Runtime {
+    Native,
+    Jvm,
+    Interpreter,
 }
 
 /// How to learn what a build read.
@@ -57,6 +68,8 @@ const NONE: Language = Language {
     build: &[],
     inputs: Inputs::Copies,
     run: &["{out}/main"],
+    runtime: Runtime::Native,
+    real_tool: &[],
     runtime_mib: 0,
     out_of_memory: &[],
     forks: false,
@@ -125,6 +138,8 @@ pub static PYTHON: Language = Language {
     build: &["-c", include_str!("../hooks/syntax.py"), "{sources}"],
     inputs: Inputs::Interpreted,
     run: &["{tool}", "-B", "{flags}", "{main}"],
+    runtime: Runtime::Interpreter,
+    real_tool: &["-c", "import sys; sys.stdout.write(sys.executable)"],
     out_of_memory: &["\nMemoryError"],
     forks: true,
     ..NONE
@@ -165,6 +180,7 @@ pub static JAVA: Language = Language {
         "{out}:{out}/main.jar",
         "{main}",
     ],
+    runtime: Runtime::Jvm,
     runtime_mib: 192,
     out_of_memory: &["java.lang.OutOfMemoryError"],
     ..NONE
@@ -202,6 +218,7 @@ pub static JAVASCRIPT: Language = Language {
     build: &["--check", "{main}"],
     inputs: Inputs::Interpreted,
     run: &["{tool}", "--stack-size={stack}", "--max-old-space-size={memory}", "{flags}", "{main}"],
+    runtime: Runtime::Interpreter,
     runtime_mib: 96,
     out_of_memory: &["JavaScript heap out of memory", "Array buffer allocation failed"],
     ..NONE

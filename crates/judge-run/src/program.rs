@@ -1,6 +1,6 @@
 //! A program that is ready to start.
 
-use crate::languages::Language;
+use crate::languages::{Language, Runtime};
 use crate::launch::{ProcessLimits, Runner};
 use anyhow::Result;
 use judge_base::{MIB, cache};
@@ -72,7 +72,7 @@ impl Program {
     /// The program itself, unless a runtime starts it.
     pub(crate) fn executable(&self) -> Option<PathBuf> {
         let command = self.command(ProcessLimits::lenient(0));
-        let direct = self.language.is_none() || command.len() == 1;
+        let direct = self.language.is_none_or(|language| language.runtime == Runtime::Native);
         direct.then(|| PathBuf::from(&command[0]))
     }
 

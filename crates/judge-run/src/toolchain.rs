@@ -64,12 +64,15 @@ impl Tool {
         Ok(tool)
     }
 
-    /// The Python behind a wrapper script, such as pyenv's, which is slow to start.
+    /// The interpreter behind a wrapper script, such as pyenv's, which is slow to start.
     pub fn unwrapped(mut self) -> Result<Tool> {
         static KNOWN: Mutex<BTreeMap<Vec<OsString>, OsString>> = Mutex::new(BTreeMap::new());
+        if self.language.real_tool.is_empty() {
+            return Ok(self);
+        }
         let mut known = lock(&KNOWN);
         if !known.contains_key(&self.command) {
-            let ask = ["-c", "import sys; sys.stdout.write(sys.executable)"].map(OsString::from);
+            let ask = Vec::from_iter(self.language.real_tool.iter().map(OsString::from));
             let run = self.run(&ask, Place::Users)?;
             if !run.succeeded() || run.stdout.is_empty() {
                 return Err(self.broken(&run).into());

@@ -50,7 +50,7 @@ impl<'a> StressTest<'a> {
             }
             Some(driven)
         };
-        Ok(Inputs { generator, driven: generator.path().and_then(|_| strays()) })
+        Ok(Inputs { generator, driven: (!generator.is_trusted()).then(strays).flatten() })
     }
 
     pub(super) fn replay(&self, found: &Counterexample) -> Result<Replay<'a>, Unreached> {

@@ -194,8 +194,8 @@ impl Search<'_> {
             (recipe, made)
         };
         // A compiled-in solver is held to the naive one by its own tests, and is far quicker.
-        let is_vouched_for = problem.solver.as_ref().is_some_and(|solver| solver.path().is_none())
-            && input.len() > 1024;
+        let is_vouched_for =
+            problem.solver.as_ref().is_some_and(|solver| solver.is_trusted()) && input.len() > 1024;
         let answer_from =
             if is_large || is_vouched_for { AnswerFrom::Solver } else { AnswerFrom::Naive };
         let attempt = || {
@@ -217,7 +217,7 @@ impl Search<'_> {
         let mut passes = lock(&self.passes);
         *(if is_large { &mut passes.large_passed } else { &mut passes.passed }) += 1;
         passes.count(&finding);
-        if generator.path().is_some() && passes.compared < INPUTS_COMPARED {
+        if !generator.is_trusted() && passes.compared < INPUTS_COMPARED {
             passes.compared += 1;
             passes.different.insert(files::hash([&input]));
         }
@@ -231,10 +231,10 @@ impl Search<'_> {
     fn valid_input(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<judge_model::Drawn>)> {
         let (problem, made) = (self.stress.problem, self.inputs.generate(recipe)?);
         // The tests hold the built-in generators to the built-in validators.
-        let is_doubted = |path: Option<_>| {
-            path.or(problem.generator.as_ref().and_then(|it| it.path())).is_some()
+        let is_vouched_for = |validator: &dyn judge_model::Validator| {
+            validator.is_trusted() && problem.generator.as_ref().is_some_and(|it| it.is_trusted())
         };
-        if problem.validator.as_ref().is_some_and(|validator| is_doubted(validator.path())) {
+        if problem.validator.as_deref().is_some_and(|validator| !is_vouched_for(validator)) {
             let rejects = |cause| {
                 anyhow!(
                     "the validator rejects the generator's input: {cause}{}",

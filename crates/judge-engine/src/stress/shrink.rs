@@ -73,7 +73,7 @@ impl StressTest<'_> {
         let mut reducer =
             Reducer::new(first.case.input.clone(), &candidates, self.jobs, Some(deadline));
         let is_program =
-            problem.generator.as_ref().is_some_and(|generator| generator.path().is_some());
+            problem.generator.as_ref().is_some_and(|generator| !generator.is_trusted());
         let replay = is_program.then(|| self.replay(&found)).transpose();
         let mut passes = || {
             let is_generated = matches!(found.provenance, Provenance::Generated { .. });

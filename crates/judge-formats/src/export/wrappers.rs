@@ -4,7 +4,7 @@
 use super::OneFile;
 use anyhow::{Result, ensure};
 use judge_base::files;
-use judge_run::languages::{self, Inputs};
+use judge_run::languages::{self, Runtime};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -27,11 +27,11 @@ pub fn write(folder: &Path, run: &str, programs: &[(&str, OneFile)]) -> Result<(
         let source = format!("{role}.{}", language.extensions[0]);
         files::create(&folder.join(&source), text)?;
         ensure!(
-            !language.run.contains(&"{java}"),
+            language.runtime != Runtime::Jvm,
             "a {role} in {} cannot be exported",
             language.name
         );
-        if language.inputs == Inputs::Interpreted {
+        if language.runtime == Runtime::Interpreter {
             let start = format!(
                 "#!/bin/sh\nexec {} \"$(dirname \"$0\")/{source}\" \"$@\"\n",
                 language.tools[0]

@@ -189,7 +189,7 @@ impl Programs<'_> {
         for submission in submissions.iter().filter(|it| it.expectation.is_to_pass()) {
             let source = staged(self.package, submission.path.clone().into(), true)?;
             usable.extend(
-                source.installed_language().map(|language| (language.run.len(), &submission.path)),
+                source.installed_language().map(|language| (language.runtime, &submission.path)),
             );
         }
         let Some((_, path)) = usable.into_iter().min() else { return Ok(None) };

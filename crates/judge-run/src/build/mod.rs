@@ -8,7 +8,7 @@ mod store;
 
 use self::inputs::Footprint;
 use self::store::{Build, Made};
-use crate::languages::{self, Inputs, Language};
+use crate::languages::{self, Inputs, Language, Runtime};
 use crate::launch::Place;
 use crate::program::{Placeholders, Program};
 use crate::toolchain::Tool;
@@ -103,9 +103,7 @@ impl Plan<'_> {
     }
 
     fn interpret(mut self) -> Result<Compiled<Program>> {
-        if self.language.build[0] == "-c" {
-            self.tool = self.tool.unwrapped()?;
-        }
+        self.tool = self.tool.unwrapped()?;
         let placeholders = Placeholders {
             tool: self.tool.command.clone(),
             flags: self.flags,
@@ -128,7 +126,7 @@ impl Plan<'_> {
     }
 
     fn compile(&self, link_flags: &[&str]) -> Result<Compiled<Program>> {
-        let java = self.language.run.contains(&"{java}").then(|| self.tool.java(self.source));
+        let java = (self.language.runtime == Runtime::Jvm).then(|| self.tool.java(self.source));
         let java = java.transpose()?.unwrap_or_default();
         let setting = inputs::setting(&self.tool, &self.leading_flags(), &self.flags)?;
         let mut key = vec![setting.clone().into_bytes(), link_flags.concat().into_bytes()];
@@ -222,7 +220,7 @@ impl Plan<'_> {
         if !run.succeeded() {
             return self.tool.complaint(&run).map(Err);
         }
-        let main = match self.language.run.contains(&"{main}") {
+        let main = match self.language.runtime == Runtime::Jvm {
             true => jvm::main_class(out, self.source.entry.as_deref(), &copies[0])?,
             false => {
                 out.join("main").metadata().is_ok_and(|it| is_executable(&it)).then(String::new)

@@ -83,6 +83,10 @@ impl Generator for GeneratorProgram {
         self.calling.arguments(recipe)
     }
 
+    fn takes_settings(&self) -> bool {
+        !matches!(self.calling, Calling::Words(_))
+    }
+
     fn hooked(&self) -> Result<&dyn HookedGenerator, Unreached> {
         match self.hooked.get_or_init(|| Hooked::new(&self.program, self.calling.clone())) {
             Ok(hooked) => Ok(hooked),

@@ -36,10 +36,19 @@ struct Naive<I>(PhantomData<fn() -> I>);
 #[derive(Clone, Copy)]
 pub struct InProcess(pub fastio::Solver);
 
-impl<I> Role for Shapes<I> {}
-impl<I> Role for Reader<I> {}
-impl<I> Role for Naive<I> {}
-impl Role for InProcess {}
+macro_rules! trusted_role {
+    ($name:ident $(<$parameter:ident>)?) => {
+        impl$(<$parameter>)? Role for $name$(<$parameter>)? {
+            fn is_trusted(&self) -> bool {
+                true
+            }
+        }
+    };
+}
+trusted_role!(Shapes<I>);
+trusted_role!(Reader<I>);
+trusted_role!(Naive<I>);
+trusted_role!(InProcess);
 
 fn read<I: Shrink>(input: &[u8], layout: Layout) -> Result<I> {
     Ok(I::read(input, layout, &Ranges::new())?.0)
@@ -69,6 +78,10 @@ impl<I: Shrink + 'static, Build: Sync> BuiltIn for Compiled<I, Build> {
 impl<I: Shrink> Generator for Shapes<I> {
     fn generate(&self, Recipe { seed, shape, settings }: &Recipe) -> Result<Vec<u8>> {
         Ok(self.0(shape.as_deref().unwrap_or_default(), *seed, settings)?.render())
+    }
+
+    fn takes_settings(&self) -> bool {
+        true
     }
 
     fn hooked(&self) -> Result<&dyn HookedGenerator, Unreached> {

@@ -89,7 +89,7 @@ fn named_file(path: &Path) -> Option<&Path> {
 /// The problem's solver, if that is compiled in.
 fn compiled_solver(stored: &ProblemFolder, problem: &Problem) -> Option<&'static built_in::Row> {
     built_in::row(stored.built_in()?)
-        .filter(|_| problem.solver.as_ref().is_some_and(|it| it.path().is_none()))
+        .filter(|_| problem.solver.as_ref().is_some_and(|it| it.is_trusted()))
 }
 
 fn solve(stored: &ProblemFolder, file: Option<&Path>, naive: bool) -> Result<ExitCode> {
