@@ -1,6 +1,7 @@
 //! A problem as the Competitive Companion browser extension sends it.
 
-use crate::contest_folder::{SETTINGS, Settings};
+use crate::Options;
+use crate::contest_folder::{SETTINGS, read_settings};
 use anyhow::{Context, Result};
 use judge_base::files;
 use judge_model::{check_memory, check_seconds};
@@ -60,12 +61,12 @@ fn folder_name(title: &str) -> String {
 }
 
 impl Received {
-    fn settings(&self) -> Settings {
+    fn settings(&self) -> Options {
         let file = |stream: &Option<Stream>| {
             let name = stream.as_ref().filter(|it| it.kind == "file")?.file_name.as_ref()?;
             Some(Path::new(name).file_name()?.to_string_lossy().into_owned())
         };
-        Settings {
+        Options {
             format: 1,
             name: Some(self.name.clone()),
             url: self.url.clone().filter(|url| !url.is_empty()),
@@ -80,7 +81,7 @@ impl Received {
                 .filter(|&it| check_memory(it).is_ok()),
             input_file: file(&self.input),
             output_file: file(&self.output),
-            ..Settings::default()
+            ..Options::default()
         }
     }
 
@@ -88,7 +89,7 @@ impl Received {
     pub fn save(&self) -> Result<PathBuf> {
         let (name, settings) = (folder_name(&self.name), self.settings());
         let is_ours = |folder: &PathBuf| {
-            Settings::read(folder)
+            read_settings(folder)
                 .is_ok_and(|it| (&it.name, &it.url) == (&settings.name, &settings.url))
         };
         let mut folders = [name.clone()]

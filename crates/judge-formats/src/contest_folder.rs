@@ -5,59 +5,36 @@ use anyhow::{Context, Result, bail, ensure};
 use judge_base::{events, files, text};
 use judge_model::{Test, check_memory, check_seconds, check_tolerance};
 use judge_run::languages;
-use serde::{Deserialize, Serialize};
+
 use std::path::{Path, PathBuf};
 
 pub const SETTINGS: &str = "judge.toml";
 pub const FAILURES: &str = "failures";
 
-/// `judge.toml`. Its paths start from its folder.
-#[derive(Default, Deserialize, Serialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Settings {
-    pub format: i64,
-    pub name: Option<String>,
-    pub url: Option<String>,
-    /// Refuses to judge without an interactor.
-    pub interactive: Option<bool>,
-    pub time_limit: Option<f64>,
-    pub memory_limit: Option<u64>,
-    pub tolerance: Option<f64>,
-    pub ignore_case: Option<bool>,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    pub checker: Option<PathBuf>,
-    pub interactor: Option<PathBuf>,
-    pub generator: Option<PathBuf>,
-    pub naive: Option<PathBuf>,
-    pub validator: Option<PathBuf>,
-    pub compiler: Option<String>,
-    pub flags: Option<String>,
-}
-
-impl Settings {
-    pub fn read(folder: &Path) -> Result<Settings> {
-        let path = folder.join(SETTINGS);
-        if !files::exists(&path) {
-            return Ok(Settings::default());
-        }
-        let text = files::read_string(&path)?;
-        let parse = || -> Result<Settings> {
-            let settings: Settings = crate::parse_toml(&text)?;
-            settings.time_limit.map(check_seconds).transpose().context("time-limit")?;
-            settings.memory_limit.map(check_memory).transpose().context("memory-limit")?;
-            settings.tolerance.map(check_tolerance).transpose().context("tolerance")?;
-            Ok(settings)
-        };
-        parse().with_context(|| path.display().to_string())
+/// A folder's `judge.toml`, if it has one. Its paths start from that folder.
+pub fn read_settings(folder: &Path) -> Result<Options> {
+    let path = folder.join(SETTINGS);
+    if !files::exists(&path) {
+        return Ok(Options::default());
     }
+    let text = files::read_string(&path)?;
+    let parse = || -> Result<Options> {
+        let mut settings: Options = crate::parse_toml(&text)?;
+        settings.time_limit.map(check_seconds).transpose().context("time-limit")?;
+        settings.memory_limit.map(check_memory).transpose().context("memory-limit")?;
+        settings.tolerance.map(check_tolerance).transpose().context("tolerance")?;
+        settings.generator =
+            settings.generator.map(|line| GeneratorCall::parse(&line.path, folder)).transpose()?;
+        Ok(settings.under(folder))
+    };
+    parse().with_context(|| path.display().to_string())
 }
 
 pub struct ContestFolder {
     solution: PathBuf,
     /// Empty for the working folder, so that paths stay short.
     folder: PathBuf,
-    settings: Settings,
+    settings: Options,
     entries: Vec<PathBuf>,
 }
 
@@ -78,34 +55,13 @@ impl ContestFolder {
         events::emit(events::Event::Read(solution));
         // A folder may let its files be read, and not be listed.
         let (settings, entries) =
-            (Settings::read(&folder)?, files::entries(&folder).unwrap_or_default());
+            (read_settings(&folder)?, files::entries(&folder).unwrap_or_default());
         Ok(ContestFolder { solution: solution.to_path_buf(), folder, settings, entries })
     }
 
     /// `flags`, and where they are silent, `judge.toml`.
     pub fn options(&self, flags: Options) -> Result<Options> {
-        let (settings, place) =
-            (&self.settings, |path: &Option<PathBuf>| path.as_ref().map(|it| self.folder.join(it)));
-        Ok(flags.or(Options {
-            time_limit: settings.time_limit,
-            memory_limit: settings.memory_limit,
-            tolerance: settings.tolerance,
-            ignore_case: settings.ignore_case == Some(true),
-            input_file: settings.input_file.clone(),
-            output_file: settings.output_file.clone(),
-            checker: place(&settings.checker),
-            interactor: place(&settings.interactor),
-            generator: settings
-                .generator
-                .as_ref()
-                .map(|it| GeneratorCall::parse(it, &self.folder))
-                .transpose()?,
-            naive: place(&settings.naive),
-            validator: place(&settings.validator),
-            compiler: settings.compiler.as_ref().map(Into::into),
-            flags: settings.flags.clone(),
-            ..Options::default()
-        }))
+        Ok(flags.or(self.settings.clone()))
     }
 
     /// Fills the roles that are still open, by the names of files, and says which it took.

@@ -4,35 +4,52 @@ use anyhow::{Context, Result, bail, ensure};
 use judge_model::*;
 use judge_run::Source;
 use judge_run::roles::*;
-use std::ffi::OsString;
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Clone, Default)]
+/// Flags become this, and `judge.toml` is read straight into it.
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Options {
+    pub format: i64,
+    pub name: Option<String>,
+    pub url: Option<String>,
+    /// Refuses to judge without an interactor.
+    pub interactive: Option<bool>,
     pub time_limit: Option<f64>,
     pub memory_limit: Option<u64>,
     pub tolerance: Option<f64>,
-    pub ignore_case: bool,
-    pub checker: Option<PathBuf>,
-    pub interactor: Option<PathBuf>,
+    pub ignore_case: Option<bool>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    #[serde(skip_serializing)]
     pub generator: Option<GeneratorCall>,
-    pub validator: Option<PathBuf>,
     pub naive: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    #[serde(skip)]
     pub solver: Option<PathBuf>,
     /// The solution's.
-    pub compiler: Option<OsString>,
+    pub compiler: Option<PathBuf>,
     pub flags: Option<String>,
-    /// The programs will run on many small inputs.
-    pub repeated: bool,
+    /// Whether programs may start in quicker ways, whose results have to be confirmed.
+    #[serde(skip)]
+    pub shortcuts: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize)]
+#[serde(from = "PathBuf")]
 pub struct GeneratorCall {
     pub path: PathBuf,
     pub calling: Calling,
+}
+
+impl From<PathBuf> for GeneratorCall {
+    fn from(path: PathBuf) -> GeneratorCall {
+        GeneratorCall { path, calling: Calling::Words(Vec::new()) }
+    }
 }
 
 impl GeneratorCall {
@@ -65,32 +82,38 @@ impl GeneratorCall {
 
 impl Options {
     /// These, and where they are silent, `lower`.
-    pub fn or(self, lower: Options) -> Options {
-        let compares_tokens = self.checker.is_none() && self.interactor.is_none();
-        Options {
-            time_limit: self.time_limit.or(lower.time_limit),
-            memory_limit: self.memory_limit.or(lower.memory_limit),
-            tolerance: self.tolerance.or(lower.tolerance.filter(|_| compares_tokens)),
-            ignore_case: self.ignore_case || (lower.ignore_case && compares_tokens),
-            checker: self.checker.or(lower.checker),
-            interactor: self.interactor.or(lower.interactor),
-            input_file: self.input_file.or(lower.input_file),
-            output_file: self.output_file.or(lower.output_file),
-            generator: self.generator.or(lower.generator),
-            validator: self.validator.or(lower.validator),
-            naive: self.naive.or(lower.naive),
-            solver: self.solver.or(lower.solver),
-            compiler: self.compiler.or(lower.compiler),
-            flags: self.flags.or(lower.flags),
-            repeated: self.repeated,
+    pub fn or(mut self, mut lower: Options) -> Options {
+        if self.checker.is_some() || self.interactor.is_some() {
+            (lower.tolerance, lower.ignore_case) = (None, None);
         }
+        macro_rules! fill {
+            ($($field:ident)*) => { $(self.$field = self.$field.or(lower.$field);)* };
+        }
+        fill!(interactive time_limit memory_limit tolerance ignore_case input_file output_file);
+        fill!(checker interactor generator naive validator solver compiler flags);
+        self
+    }
+
+    /// With the programs' paths taken to start from `folder`.
+    pub fn under(mut self, folder: &Path) -> Options {
+        let Options { checker, interactor, naive, validator, solver, .. } = &mut self;
+        for path in [checker, interactor, naive, validator, solver].into_iter().flatten() {
+            *path = folder.join(&path);
+        }
+        self
     }
 
     pub fn solution(&self, path: &Path) -> Result<Source> {
         let flags = shlex::split(self.flags.as_deref().unwrap_or_default())
             .context("--flags has an unclosed quote")?;
-        let (path, compiler, repeated) = (path.to_path_buf(), self.compiler.clone(), self.repeated);
-        Ok(Source { path, compiler, flags, repeated, rebuilt: !repeated, ..Source::default() })
+        Ok(Source {
+            path: path.to_path_buf(),
+            compiler: self.compiler.clone().map(Into::into),
+            flags,
+            shortcuts: self.shortcuts,
+            rebuilt: !self.shortcuts,
+            ..Source::default()
+        })
     }
 
     /// Each that is given takes the place of the problem's own.
@@ -113,7 +136,7 @@ impl Options {
         let program = |role, path: &PathBuf| {
             JuryProgram::new(
                 role,
-                Source { repeated: self.repeated, ..path.clone().into() },
+                Source { shortcuts: self.shortcuts, ..path.clone().into() },
                 limits,
             )
         };
@@ -155,13 +178,13 @@ impl Options {
     fn set_tokens(&self, output_check: &mut OutputCheck) -> Result<()> {
         let flag = match self {
             Options { tolerance: Some(_), .. } => "--tolerance",
-            Options { ignore_case: true, .. } => "--ignore-case",
+            Options { ignore_case: Some(true), .. } => "--ignore-case",
             _ => return Ok(()),
         };
         let (role, path) = match output_check {
             OutputCheck::Tokens(tokens) => {
                 (tokens.numbers, tokens.ignore_case) =
-                    (self.tolerance.map(Numbers::Tolerance), self.ignore_case);
+                    (self.tolerance.map(Numbers::Tolerance), self.ignore_case == Some(true));
                 return Ok(());
             }
             OutputCheck::Checker(checker) => ("checker", checker.path()),

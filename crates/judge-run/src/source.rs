@@ -17,8 +17,8 @@ pub struct Source {
     pub flags: Vec<String>,
     /// The file or class to start, where there are several.
     pub entry: Option<String>,
-    /// It will run on many small inputs, so a quick start is worth a slower build.
-    pub repeated: bool,
+    /// Whether it may start in a quicker way than usual: linked statically, or forked.
+    pub shortcuts: bool,
     /// Its like will be built again, so a precompiled header is worth making.
     pub rebuilt: bool,
     pub debug: bool,

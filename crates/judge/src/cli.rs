@@ -176,7 +176,7 @@ pub struct Run {
     pub arguments: Vec<OsString>,
     /// Its compiler or interpreter
     #[arg(long, value_name = "PROGRAM")]
-    pub compiler: Option<OsString>,
+    pub compiler: Option<PathBuf>,
     /// More flags for that
     #[arg(long, allow_hyphen_values = true)]
     pub flags: Option<String>,
@@ -265,7 +265,7 @@ pub struct Judging {
     pub solution: Option<PathBuf>,
     /// The solution's compiler or interpreter
     #[arg(long, value_name = "PROGRAM")]
-    pub compiler: Option<OsString>,
+    pub compiler: Option<PathBuf>,
     /// More flags for it, such as "-std=c++17 -fsanitize=undefined"
     #[arg(long, allow_hyphen_values = true)]
     pub flags: Option<String>,

@@ -53,11 +53,11 @@ impl Package {
 
     pub fn problem(self: &Arc<Package>, flags: &Options) -> Result<Problem> {
         ensure!(
-            flags.tolerance.is_none() && !flags.ignore_case,
+            flags.tolerance.is_none() && flags.ignore_case.is_none(),
             "--tolerance and --ignore-case cannot be used here, as a package says how outputs are compared"
         );
         let (settings, suite) = (&self.settings, data::suite(&self.folder, &self.settings)?);
-        let programs = Programs { package: self, repeated: flags.repeated };
+        let programs = Programs { package: self, shortcuts: flags.shortcuts };
         let submissions = submissions::read(self)?;
         let mut problem = Problem {
             id: Some(self.folder.to_string_lossy().into_owned()),

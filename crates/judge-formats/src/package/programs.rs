@@ -20,7 +20,7 @@ const NOT_PROGRAMS: [&str; 12] =
 
 pub struct Programs<'a> {
     pub package: &'a Package,
-    pub repeated: bool,
+    pub shortcuts: bool,
 }
 
 pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -124,7 +124,7 @@ impl Programs<'_> {
         let Package { folder, settings } = self.package;
         // A validator meets every test, so it is always worth a quick start.
         let source = Source {
-            repeated: self.repeated || !is_solution,
+            shortcuts: self.shortcuts || !is_solution,
             rebuilt: false,
             ..path.to_path_buf().into()
         };

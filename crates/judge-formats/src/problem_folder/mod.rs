@@ -154,8 +154,8 @@ impl ProblemFolder<'_> {
 
     fn options(&self) -> Result<Options> {
         let (manifest, folder) = (&self.manifest, self.folder().unwrap_or_default());
-        let place = |file: &Option<PathBuf>| file.as_ref().map(|file| folder.join(file));
-        let programs = &manifest.programs;
+
+        let programs = manifest.programs.clone();
         let compares_tokens = programs.checker.is_none() && programs.interactor.is_none();
         if !compares_tokens && (manifest.tolerance.is_some() || manifest.ignore_case) {
             events::warn(format!(
@@ -177,17 +177,18 @@ impl ProblemFolder<'_> {
                 .as_ref()
                 .map(|it| *it.get_ref())
                 .filter(|_| compares_tokens),
-            ignore_case: manifest.ignore_case && compares_tokens,
+            ignore_case: Some(manifest.ignore_case && compares_tokens),
             input_file: manifest.input_file.clone(),
             output_file: manifest.output_file.clone(),
-            generator: place(&programs.generator).map(call),
-            validator: place(&programs.validator),
-            naive: place(&programs.naive),
-            solver: place(&programs.solver),
-            checker: place(&programs.checker),
-            interactor: place(&programs.interactor),
+            generator: programs.generator.map(|file| call(folder.join(file))),
+            validator: programs.validator,
+            naive: programs.naive,
+            solver: programs.solver,
+            checker: programs.checker,
+            interactor: programs.interactor,
             ..Options::default()
-        })
+        }
+        .under(&folder))
     }
 }
 

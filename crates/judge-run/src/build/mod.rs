@@ -46,7 +46,7 @@ pub fn build(source: &Source) -> Result<Compiled<Program>> {
     let plan = Plan { source, language, tool, files, texts, flags };
     match language.inputs {
         Inputs::Interpreted => plan.interpret(),
-        Inputs::Headers if source.repeated && plan.may_be_static() => {
+        Inputs::Headers if source.shortcuts && plan.may_be_static() => {
             match plan.compile(&["-static"])? {
                 // The static libraries may not be installed.
                 Err(_) => plan.compile(&[]),

@@ -31,7 +31,7 @@ impl Role for GeneratorProgram {
     /// A stress run will want both of its builds, so they are made side by side.
     fn prepare(&self) -> Result<String> {
         std::thread::scope(|scope| {
-            if self.program.source.repeated {
+            if self.program.source.shortcuts {
                 scope.spawn(|| _ = self.hooked());
             }
             Ok(self.program.built()?.0.fingerprint.clone())

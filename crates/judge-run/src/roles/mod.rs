@@ -83,7 +83,7 @@ impl JuryProgram {
             let built = crate::build(&self.source).with_context(|| self.name())?;
             let program =
                 built.map_err(|said| anyhow!("{} does not compile; {said}", self.name()))?;
-            let runner = match self.source.repeated {
+            let runner = match self.source.shortcuts {
                 true => program.forking_runner(self.process_limits(), &[])?,
                 false => program.runner(self.process_limits()),
             };

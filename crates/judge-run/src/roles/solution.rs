@@ -72,7 +72,7 @@ impl Solution {
                 .runner(ProcessLimits { stack_bytes: 256 * MIB, ..process_limits })
                 .with_variable("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1")
                 .with_variable("RUST_BACKTRACE", "1"),
-            Some(Source { repeated: true, .. }) => program.forking_runner(process_limits, &[])?,
+            Some(Source { shortcuts: true, .. }) => program.forking_runner(process_limits, &[])?,
             _ => program.runner(process_limits),
         };
         // A real judge buffers Python's output, which makes it faster and lets a flush go missing.
@@ -195,7 +195,7 @@ impl Contestant for Solution {
         let has_one =
             self.program.language.is_some_and(|language| !language.debug_flags.is_empty());
         let Some(source) = self.source.clone().filter(|_| has_one) else { return Ok(None) };
-        let source = Source { debug: true, repeated: false, rebuilt: false, ..source };
+        let source = Source { debug: true, shortcuts: false, rebuilt: false, ..source };
         let Limits { seconds, memory_mib, .. } = self.limits;
         let limits =
             Limits { seconds: seconds.max(5.0), memory_mib: 4 * memory_mib + 512, ..self.limits };

@@ -113,7 +113,7 @@ fn subject(library: &Library, options: &cli::Stress) -> Result<Subject> {
         generator,
         naive: naive.clone(),
         validator: validator.clone(),
-        repeated: true,
+        shortcuts: true,
         ..judging.options()
     };
     let mut subject = Subject::new(

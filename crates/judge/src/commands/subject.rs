@@ -63,7 +63,7 @@ impl Judging {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             tolerance: self.tolerance,
-            ignore_case: self.ignore_case,
+            ignore_case: self.ignore_case.then_some(true),
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             input_file: self.input_file.clone(),
@@ -113,7 +113,7 @@ impl Subject {
                 path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
                 options = folder.options(options)?;
                 if target.is_some() {
-                    let for_stress = options.repeated;
+                    let for_stress = options.shortcuts;
                     folder.find_programs(&mut options, for_stress)?;
                 }
                 folder.require_interactor(&options)?;
