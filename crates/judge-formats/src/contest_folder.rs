@@ -1,10 +1,10 @@
 //! The folder that a contestant works in: its `judge.toml`, and what lies beside the solution.
 
-use crate::{GeneratorCall, Options, test_folder};
+use crate::{GeneratorCall, Options, ProblemSource, Purpose, test_folder};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::{events, files, text};
-use judge_model::{Test, check_memory, check_seconds, check_tolerance};
-use judge_run::languages;
+use judge_model::{Problem, Suite, Test, check_memory, check_seconds, check_tolerance};
+use judge_run::{Source, languages};
 
 use std::path::{Path, PathBuf};
 
@@ -30,12 +30,55 @@ pub fn read_settings(folder: &Path) -> Result<Options> {
     parse().with_context(|| path.display().to_string())
 }
 
+#[derive(Clone)]
 pub struct ContestFolder {
     solution: PathBuf,
     /// Empty for the working folder, so that paths stay short.
     folder: PathBuf,
     settings: Options,
     entries: Vec<PathBuf>,
+    /// False if only `judge.toml` counts, and flags name the rest.
+    takes_neighbours: bool,
+}
+
+impl ProblemSource for ContestFolder {
+    fn problem(&self, purpose: Purpose, flags: &Options) -> Result<Problem> {
+        self.solution
+            .metadata()
+            .with_context(|| format!("cannot read {}", self.solution.display()))?;
+        let mut options = flags.clone().or(self.settings.clone());
+        if self.takes_neighbours {
+            self.find_programs(&mut options, purpose == Purpose::Stress)?;
+        }
+        ensure!(
+            options.interactive != Some(true) || options.interactor.is_some(),
+            "the problem is interactive; put an interactor.py or .cpp beside the solution, or name one with --interactor"
+        );
+        let mut problem = Problem::default();
+        options.apply(&mut problem)?;
+        let folder = self.clone();
+        problem.suite = Some(Box::new(move |problem| {
+            folder.tests(!problem.output_check.is_interactive()).map(Suite::plain)
+        }));
+        Ok(problem)
+    }
+
+    fn solution(&self, path: &Path, flags: &Options) -> Result<Source> {
+        flags.clone().or(self.settings.clone()).solution(path)
+    }
+
+    fn own_solution(&self) -> Option<&Path> {
+        Some(&self.solution)
+    }
+
+    fn failures(&self) -> PathBuf {
+        let folder = self.folder.join(FAILURES);
+        match () {
+            _ if !self.takes_neighbours => PathBuf::from(FAILURES),
+            _ if self.holds_several_problems() => folder.join(stem(&self.solution)),
+            _ => folder,
+        }
+    }
 }
 
 fn stem(path: &Path) -> String {
@@ -56,16 +99,21 @@ impl ContestFolder {
         // A folder may let its files be read, and not be listed.
         let (settings, entries) =
             (read_settings(&folder)?, files::entries(&folder).unwrap_or_default());
-        Ok(ContestFolder { solution: solution.to_path_buf(), folder, settings, entries })
+        Ok(ContestFolder {
+            solution: solution.to_path_buf(),
+            folder,
+            settings,
+            entries,
+            takes_neighbours: true,
+        })
     }
 
-    /// `flags`, and where they are silent, `judge.toml`.
-    pub fn options(&self, flags: Options) -> Result<Options> {
-        Ok(flags.or(self.settings.clone()))
+    pub fn without_neighbours(self) -> ContestFolder {
+        ContestFolder { takes_neighbours: false, ..self }
     }
 
     /// Fills the roles that are still open, by the names of files, and says which it took.
-    pub fn find_programs(&self, options: &mut Options, for_stress: bool) -> Result<()> {
+    fn find_programs(&self, options: &mut Options, for_stress: bool) -> Result<()> {
         let mut taken = Vec::new();
         let mut fill = |role: &mut Option<PathBuf>, flag: &str, starts: &[&str]| -> Result<()> {
             if role.is_none() {
@@ -88,14 +136,6 @@ impl ContestFolder {
         if !taken.is_empty() {
             events::note(format!("taking {}", taken.join(" ")));
         }
-        Ok(())
-    }
-
-    pub fn require_interactor(&self, options: &Options) -> Result<()> {
-        ensure!(
-            self.settings.interactive != Some(true) || options.interactor.is_some(),
-            "the problem is interactive; put an interactor.py or .cpp beside the solution, or name one with --interactor"
-        );
         Ok(())
     }
 
@@ -144,14 +184,8 @@ impl ContestFolder {
         })
     }
 
-    /// Where `stress` saves its cases.
-    pub fn failures(&self) -> PathBuf {
-        let folder = self.folder.join(FAILURES);
-        if self.holds_several_problems() { folder.join(stem(&self.solution)) } else { folder }
-    }
-
     /// Those in `tests/`, in `test/` or loose, and then the saved failures.
-    pub fn tests(&self, needs_answers: bool) -> Result<Vec<Test>> {
+    fn tests(&self, needs_answers: bool) -> Result<Vec<Test>> {
         let mut places = Vec::new();
         for folder in ["tests", "test"]
             .map(|name| self.folder.join(name))

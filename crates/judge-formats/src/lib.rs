@@ -8,9 +8,11 @@ pub mod export;
 mod options;
 pub mod package;
 pub mod problem_folder;
+pub mod source;
 pub mod test_folder;
 
 pub use options::{GeneratorCall, Options};
+pub use source::{ProblemSource, Purpose};
 
 use anyhow::{Result, anyhow};
 use std::ops::Range;

@@ -25,6 +25,9 @@ pub struct Problem {
     pub solver: Option<Arc<dyn Solver>>,
     pub output_check: OutputCheck,
     pub suite: Option<SuiteSource>,
+    /// Whether it came as a finished package. Its solver is then just one of its submissions, and
+    /// `stress` tries its tests first.
+    pub is_package: bool,
     /// For an input that is in no group.
     pub loosest_arguments: Arc<TestArguments>,
     pub submissions: Vec<Submission>,
@@ -70,6 +73,14 @@ impl Problem {
 
     pub fn solver(&self) -> Result<&dyn Solver> {
         self.solver.as_deref().context("this needs a solver")
+    }
+
+    /// Builds the validator, and does without one that is optional and cannot run here.
+    pub fn prepare_validator(&mut self) -> Result<()> {
+        if !self.validator.as_ref().map_or(Ok(true), |validator| validator.is_usable())? {
+            self.validator = None;
+        }
+        Ok(())
     }
 
     /// Text as people save it, as the problem's programs want it.

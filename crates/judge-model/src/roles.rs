@@ -62,6 +62,11 @@ pub type Fails<'a> = &'a mut dyn FnMut(&[u8]) -> Option<bool>;
 pub trait Validator: Role {
     fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity>;
 
+    /// False if it cannot run on this machine, and its problem may do without.
+    fn is_usable(&self) -> Result<bool> {
+        Ok(true)
+    }
+
     /// Text as people save it, in the layout that this validator wants.
     fn tidy(&self, input: Vec<u8>) -> Result<Vec<u8>> {
         Ok(with_final_newline(input))

@@ -10,7 +10,7 @@ mod yaml;
 
 use self::programs::Programs;
 use self::settings::Settings;
-use crate::Options;
+use crate::{Options, ProblemSource, Purpose, source};
 use anyhow::{Result, ensure};
 use judge_base::files;
 use judge_model::{Problem, Timing};
@@ -21,6 +21,8 @@ use std::sync::{Arc, Mutex};
 const SETTINGS: &str = "problem.yaml";
 /// A contest's folder may sort its packages into rounds.
 const CONTEST_DEPTH: usize = 3;
+/// Waiting for slow submissions is most of a check, and the format keeps them far from the limit.
+const CHECK_OVERTIME: f64 = 1.2;
 
 pub fn is_package(folder: &Path) -> bool {
     files::exists(&folder.join(SETTINGS))
@@ -45,13 +47,8 @@ pub struct Package {
     settings: Settings,
 }
 
-impl Package {
-    pub fn open(folder: &Path) -> Result<Arc<Package>> {
-        let folder: PathBuf = folder.components().collect();
-        Ok(Arc::new(Package { settings: Settings::read(&folder)?, folder }))
-    }
-
-    pub fn problem(self: &Arc<Package>, flags: &Options) -> Result<Problem> {
+impl ProblemSource for Arc<Package> {
+    fn problem(&self, purpose: Purpose, flags: &Options) -> Result<Problem> {
         ensure!(
             flags.tolerance.is_none() && flags.ignore_case.is_none(),
             "--tolerance and --ignore-case cannot be used here, as a package says how outputs are compared"
@@ -77,6 +74,7 @@ impl Package {
             solver: programs.solver(&submissions)?,
             loosest_arguments: data::loosest_arguments(&suite),
             submissions,
+            is_package: true,
             ..Problem::default()
         };
         // It is read at once, so that its faults show, and again only if it is wanted twice.
@@ -85,12 +83,26 @@ impl Package {
         problem.suite =
             Some(Box::new(move |_| judge_base::lock(&first).take().map_or_else(&again, Ok)));
         flags.apply(&mut problem)?;
+        if purpose == Purpose::Check {
+            problem.limits.overtime = CHECK_OVERTIME;
+        }
         Ok(problem)
     }
 
-    /// A solution with the package's `include/` files around it.
-    pub fn with_includes(&self, source: Source) -> Result<Source> {
-        programs::staged(self, source, true)
+    /// With the package's `include/` files around it.
+    fn solution(&self, path: &Path, flags: &Options) -> Result<Source> {
+        programs::staged(self, flags.solution(path)?, true)
+    }
+
+    fn failures(&self) -> PathBuf {
+        source::failures_outside(&self.folder)
+    }
+}
+
+impl Package {
+    pub fn open(folder: &Path) -> Result<Arc<Package>> {
+        let folder: PathBuf = folder.components().collect();
+        Ok(Arc::new(Package { settings: Settings::read(&folder)?, folder }))
     }
 
     /// In English, if there is one.

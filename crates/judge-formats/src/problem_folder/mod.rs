@@ -8,7 +8,9 @@ pub use manifest::check_name;
 pub use record::record_hashes;
 
 use self::manifest::Manifest;
-use crate::{GeneratorCall, Options};
+use crate::contest_folder::FAILURES;
+use crate::source::SubtaskSummary;
+use crate::{GeneratorCall, Options, ProblemSource, Purpose};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::{cache, events, files, text};
 use judge_model::*;
@@ -87,20 +89,50 @@ impl Library {
     }
 }
 
-impl ProblemFolder<'_> {
-    /// Each subtask's name, score and limits.
-    pub fn subtasks(&self) -> impl Iterator<Item = (&str, u32, Ranges)> {
-        let subtasks = self.manifest.subtasks.iter().map(|subtask| subtask.get_ref()).enumerate();
-        subtasks.map(|(index, it)| (it.name.as_str(), it.score, self.manifest.limits_of(index)))
+impl ProblemSource for ProblemFolder<'_> {
+    fn problem(&self, purpose: Purpose, flags: &Options) -> Result<Problem> {
+        if purpose == Purpose::Roles {
+            return self.roles(flags);
+        }
+        let problem = self.whole(flags)?;
+        if purpose == Purpose::Check {
+            problem.validator()?;
+            problem.solver()?;
+            ensure!(
+                problem.naive.is_some() || problem.output_check.is_interactive(),
+                "this needs a naive solver"
+            );
+        }
+        Ok(problem)
     }
 
-    /// The compiled-in problem that fills the roles which have no program.
-    pub fn built_in(&self) -> Option<&'static str> {
+    fn failures(&self) -> PathBuf {
+        Path::new(FAILURES).join(&self.id)
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        Some(self.root.as_ref()?.join(PROBLEMS).join(&self.id))
+    }
+
+    fn built_in(&self) -> Option<&'static str> {
         self.manifest.built_in.map(BuiltIn::name)
     }
 
+    fn subtasks(&self) -> Vec<SubtaskSummary> {
+        let subtasks = self.manifest.subtasks.iter().map(|subtask| subtask.get_ref()).enumerate();
+        subtasks
+            .map(|(index, it)| SubtaskSummary {
+                name: it.name.clone(),
+                score: it.score,
+                limits: self.manifest.limits_of(index),
+            })
+            .collect()
+    }
+}
+
+impl ProblemFolder<'_> {
     /// The problem with its roles, which is all that most commands need. `flags` win.
-    pub fn roles(&self, flags: &Options) -> Result<Problem> {
+    fn roles(&self, flags: &Options) -> Result<Problem> {
         let manifest = &self.manifest;
         let (id, title, parameters) =
             (Some(self.id.clone()), manifest.title.clone(), manifest.parameters());
@@ -112,7 +144,7 @@ impl ProblemFolder<'_> {
 
     /// With its tests, statement and solutions too. Compilers need files, so a built-in problem is
     /// unpacked into the cache.
-    pub fn whole(&self, flags: &Options) -> Result<Problem> {
+    fn whole(&self, flags: &Options) -> Result<Problem> {
         let root = self.root.clone().map_or_else(|| cache::unpack(&self.library.embedded), Ok)?;
         let (mut problem, folder) = (self.roles(flags)?, root.join(PROBLEMS).join(&self.id));
         problem.statement = files::entries(&folder)?
@@ -122,7 +154,7 @@ impl ProblemFolder<'_> {
             (suite::Layout::of(&self.manifest)?, root.join(FIXTURES).join(&self.id));
         problem.suite = Some(Box::new(move |problem| layout.suite(problem, &fixtures)));
 
-        let full_marks = self.subtasks().map(|(_, score, _)| f64::from(score)).sum();
+        let full_marks = self.subtasks().iter().map(|subtask| f64::from(subtask.score)).sum();
         problem.submissions.extend(problem.solver.clone().map(|solver| Submission {
             name: "(solver)".to_string(),
             path: solver.path().unwrap_or_default(),
@@ -145,11 +177,6 @@ impl ProblemFolder<'_> {
             });
         }
         Ok(problem)
-    }
-
-    /// Where it lies, unless it is inside the binary.
-    pub fn folder(&self) -> Option<PathBuf> {
-        Some(self.root.as_ref()?.join(PROBLEMS).join(&self.id))
     }
 
     fn options(&self) -> Result<Options> {

@@ -123,10 +123,7 @@ impl PackageValidators {
 
 impl Role for PackageValidators {
     fn prepare(&self) -> Result<String> {
-        let fingerprints: Result<Vec<_>> =
-            self.usable()?.map(|it| Ok(it.program.built()?.0.fingerprint.clone())).collect();
-        let none = || Unavailable("no input validator can run here".to_string()).into();
-        Some(fingerprints?).filter(|all| !all.is_empty()).map(|all| all.concat()).ok_or_else(none)
+        self.usable()?.map(|it| Ok(it.program.built()?.0.fingerprint.as_str())).collect()
     }
 
     fn path(&self) -> Option<PathBuf> {
@@ -135,6 +132,10 @@ impl Role for PackageValidators {
 }
 
 impl Validator for PackageValidators {
+    fn is_usable(&self) -> Result<bool> {
+        Ok(self.usable()?.next().is_some())
+    }
+
     fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity> {
         for Member { name, program, script } in self.usable()? {
             let own = arguments.named_validators.get(name).unwrap_or(&arguments.validator);

@@ -1,13 +1,14 @@
 use super::InProcess;
 use judge_engine::stress::{Budget, Passes, Schedule, Shrinking, StressTest};
 use judge_formats::problem_folder::Library;
+use judge_formats::{ProblemSource, Purpose};
 use judge_model::{Problem, Recipe, Verdict};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 fn embedded(id: &str) -> Problem {
     let library = Library { root: None, ..super::library(None).unwrap() };
-    library.find(id).unwrap().roles(&Default::default()).unwrap()
+    library.find(id).unwrap().problem(Purpose::Roles, &Default::default()).unwrap()
 }
 
 #[test]

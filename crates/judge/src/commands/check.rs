@@ -1,20 +1,16 @@
 //! `judge check`
 
-use super::subject::{Target, prepare_package_validator};
 use crate::cli::Check;
 use crate::report::{self, check::CheckReport};
 use crate::signals;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use judge_base::events::Task;
 use judge_base::{text, workers};
 use judge_formats::problem_folder::{Library, MANIFEST, record_hashes};
-use judge_formats::{Options, package};
+use judge_formats::{Options, Purpose, package, source};
 use judge_model::Problem;
-use judge_run::languages::{self, Inputs};
+use judge_run::languages::{self, Runtime};
 use std::path::{Path, PathBuf};
-
-/// Waiting for slow submissions is most of a check, and the format keeps them far from the limit.
-const PACKAGE_OVERTIME: f64 = 1.2;
 
 pub fn run(library: &Library, options: &Check) -> Result<bool> {
     signals::catch()?;
@@ -78,7 +74,7 @@ fn build_all(problem: &Problem, jobs: usize) -> Result<()> {
     let compiled = problem
         .submissions
         .iter()
-        .filter(|it| languages::of(&it.path).is_none_or(|it| it.inputs != Inputs::Interpreted));
+        .filter(|it| languages::of(&it.path).is_none_or(|it| it.runtime != Runtime::Interpreter));
     builds.extend(
         compiled.map(|it| Box::new(|| _ = (it.enter)(problem.limits)) as Box<dyn Fn() + Sync>),
     );
@@ -91,30 +87,14 @@ fn build_all(problem: &Problem, jobs: usize) -> Result<()> {
 
 fn check(library: &Library, name: &Path, options: &Check) -> Result<CheckReport> {
     let flags = Options { time_limit: options.time_limit, ..Options::default() };
-    let (problem, manifest, time_limit_origin) = match Target::of(library, name)? {
-        Target::File(path) => bail!(
-            "{} is no problem or package; to judge a solution, use `judge test`",
-            path.display()
-        ),
-        Target::ProblemFolder(stored) => {
-            let problem = stored.whole(&flags)?;
-            problem.validator()?;
-            problem.solver()?;
-            ensure!(
-                problem.naive.is_some() || problem.output_check.is_interactive(),
-                "this needs a naive solver"
-            );
-            (problem, stored.folder().map(|folder| folder.join(MANIFEST)), None)
-        }
-        Target::Package(package) => {
-            let mut problem = package.problem(&flags)?;
-            problem.limits.overtime = PACKAGE_OVERTIME;
-            build_all(&problem, options.jobs.count())?;
-            prepare_package_validator(&mut problem)?;
-            let origin =
-                if problem.timing.is_some() { "derived from the submissions" } else { "as stated" };
-            (problem, None, Some(origin))
-        }
+    let origin = source::open_problem(library, name)?;
+    let mut problem = origin.problem(Purpose::Check, &flags)?;
+    build_all(&problem, options.jobs.count())?;
+    problem.prepare_validator()?;
+    let manifest = origin.folder().map(|folder| folder.join(MANIFEST));
+    let time_limit_origin = match problem.timing {
+        Some(_) => Some("derived from the submissions"),
+        None => problem.is_package.then_some("as stated"),
     };
     let manifest = options
         .record

@@ -6,18 +6,18 @@ use anyhow::{Context, Result, bail};
 use judge_base::events::Task;
 use judge_base::{text, workers};
 use judge_engine::Grader;
-use judge_formats::Options;
 use judge_formats::export::{self, Assistant, OneFile, Target};
-use judge_formats::problem_folder::ProblemFolder;
+use judge_formats::{Options, ProblemSource, Purpose};
+
 use judge_model::{Contestant, Entry, Limits, Submission, Verdict};
 use std::path::Path;
 
 /// A site's machine may be faster, so a test holds a solution to TLE only if it takes this much longer.
 const SLOW_MARGIN: f64 = 2.0;
 
-pub fn run(stored: &ProblemFolder, site: Site, out: &Path, jobs: usize) -> Result<()> {
+pub fn run(origin: &dyn ProblemSource, site: Site, out: &Path, jobs: usize) -> Result<()> {
     signals::catch()?;
-    let problem = stored.whole(&Options::default())?;
+    let problem = origin.problem(Purpose::Test, &Options::default())?;
     let suite = problem.suite()?;
     let grader =
         Grader { problem: &problem, suite: &suite, jobs, run_all: true, shares_the_machine: false };
@@ -26,7 +26,7 @@ pub fn run(stored: &ProblemFolder, site: Site, out: &Path, jobs: usize) -> Resul
         Site::Luogu => Target::Luogu,
         Site::Hydro => Target::Hydro,
     };
-    let helper = Helper { grader, built_in: stored.built_in().and_then(built_in::row) };
+    let helper = Helper { grader, built_in: origin.built_in().and_then(built_in::row) };
     let notes = export::write(&problem, &suite, target, out, &helper, jobs)?;
     let notes: String =
         notes.iter().map(|note| format!("note: {}\n", text::escape(note.as_bytes()))).collect();

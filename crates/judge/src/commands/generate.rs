@@ -5,17 +5,17 @@ use crate::{report, signals};
 use anyhow::Result;
 use judge_base::events::Task;
 use judge_base::{files, text, workers};
-use judge_formats::Options;
 use judge_formats::problem_folder::Library;
+use judge_formats::{Options, ProblemSource, Purpose};
 use judge_model::Problem;
 use std::path::Path;
 
 pub fn run(library: &Library, Gen { id, shape, seed, set, suite }: &Gen) -> Result<()> {
-    let stored = library.find(id)?;
+    let origin = library.find(id)?;
     if let Some(folder) = suite {
-        return write_suite(&stored.whole(&Options::default())?, id, folder);
+        return write_suite(&origin.problem(Purpose::Test, &Options::default())?, id, folder);
     }
-    let problem = stored.roles(&Options::default())?;
+    let problem = origin.problem(Purpose::Roles, &Options::default())?;
     let recipe =
         problem.parameters.recipe(shape.as_deref(), *seed, &set.iter().cloned().collect())?;
     report::print_raw(&problem.generator()?.generate(&recipe)?)

@@ -1,42 +1,29 @@
 //! `judge list` and `judge show`
 
-use super::subject::Target;
 use crate::report;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use judge_base::files;
 use judge_base::text::{self, escape};
-use judge_formats::Options;
-use judge_formats::problem_folder::{Library, ProblemFolder};
-use judge_model::{Limits, Parameters};
+use judge_formats::problem_folder::Library;
+use judge_formats::{Options, ProblemSource, Purpose, source};
+use judge_model::{Parameters, Problem};
 use std::fmt::Write;
 use std::path::Path;
 
 pub fn run(library: &Library, id: Option<&str>) -> Result<()> {
     let ids = id.map_or_else(|| library.ids(), |id| [id.to_string()].into());
-    let descriptions =
-        ids.iter().map(|id| describe(&library.find(id)?)).collect::<Result<Vec<_>>>()?;
+    let description = |id: &String| {
+        let origin = library.find(id)?;
+        describe(&origin, &origin.problem(Purpose::Roles, &Options::default())?)
+    };
+    let descriptions = ids.iter().map(description).collect::<Result<Vec<_>>>()?;
     report::print(&descriptions.join("\n"))
 }
 
 pub fn show(library: &Library, name: &Path) -> Result<()> {
-    let (problem, limits) = match Target::of(library, name)? {
-        Target::File(path) => bail!("{} is no problem or package", path.display()),
-        Target::ProblemFolder(stored) => (stored.whole(&Options::default())?, describe(&stored)?),
-        Target::Package(package) => {
-            let problem = package.problem(&Options::default())?;
-            let Limits { seconds, memory_mib, .. } = problem.limits;
-            let time = if problem.timing.is_some() {
-                "a time derived from its submissions".to_string()
-            } else {
-                format!("{seconds} s")
-            };
-            let limits = format!(
-                "{}\n  allows {time}, {memory_mib} MiB\n",
-                escape(problem.title.as_bytes())
-            );
-            (problem, limits)
-        }
-    };
+    let origin = source::open_problem(library, name)?;
+    let problem = origin.problem(Purpose::Test, &Options::default())?;
+    let limits = describe(&*origin, &problem)?;
     let statement = problem.statement.map(|path| files::read_text(Some(&path))).transpose()?;
     let statement = statement.unwrap_or(b"There is no statement.".into());
     let line = |line: &[u8]| {
@@ -45,11 +32,15 @@ pub fn show(library: &Library, name: &Path) -> Result<()> {
     report::print(&format!("{}\n{limits}", String::from_iter(text::lines(&statement).map(line))))
 }
 
-fn describe(stored: &ProblemFolder) -> Result<String> {
-    let problem = stored.roles(&Options::default())?;
+fn describe(origin: &dyn ProblemSource, problem: &Problem) -> Result<String> {
     let Parameters { limits, defaults, shapes, .. } = &problem.parameters;
-    let mut text = format!("{}\n", escape(format!("{}: {}", stored.id, problem.title).as_bytes()));
-    if let Some(folder) = stored.folder() {
+    let mut text = format!(
+        "{}\n",
+        escape(
+            format!("{}: {}", problem.id.as_deref().unwrap_or_default(), problem.title).as_bytes()
+        )
+    );
+    if let Some(folder) = origin.folder() {
         writeln!(text, "  folder\t{}", text::path(&folder))?;
     }
     writeln!(
@@ -57,7 +48,11 @@ fn describe(stored: &ProblemFolder) -> Result<String> {
         "  solver\t{}",
         problem.solver.as_ref().map_or("none".to_string(), |solver| solver.name())
     )?;
-    writeln!(text, "  allows\t{} s, {} MiB", problem.limits.seconds, problem.limits.memory_mib)?;
+    let time = match problem.timing {
+        Some(_) => "a time derived from its submissions".to_string(),
+        None => format!("{} s", problem.limits.seconds),
+    };
+    writeln!(text, "  allows\t{time}, {} MiB", problem.limits.memory_mib)?;
     let mut section = |mut label, rows: Vec<(&str, String)>| {
         rows.into_iter().try_for_each(|(name, about)| {
             let (name, about) = (escape(name.as_bytes()), escape(about.as_bytes()));
@@ -69,10 +64,11 @@ fn describe(stored: &ProblemFolder) -> Result<String> {
         (name.as_str(), format!("{limit:?}{}", default.unwrap_or_default()))
     });
     section("limits", parameters.collect())?;
-    let subtasks = stored.subtasks().map(|(subtask, score, own)| {
-        let own = own.into_iter().filter(|(name, own)| *own != limits[name]);
+    let subtasks = origin.subtasks();
+    let subtasks = subtasks.iter().map(|subtask| {
+        let own = subtask.limits.iter().filter(|(name, own)| **own != limits[*name]);
         let own: String = own.map(|(name, limit)| format!(", {name} in {limit:?}")).collect();
-        (subtask, format!("{score} points{own}"))
+        (subtask.name.as_str(), format!("{} points{own}", subtask.score))
     });
     section("subtasks", subtasks.collect())?;
     section("shapes", shapes.iter().map(|it| (it.name.as_str(), it.about.to_string())).collect())?;

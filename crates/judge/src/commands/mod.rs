@@ -13,14 +13,13 @@ mod subject;
 mod test;
 pub mod watch;
 
-use self::subject::Target;
 use crate::cli::{Cli, Command};
 use crate::{built_in, bundle, report, signals};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, CommandFactory};
 use judge_base::{files, text, workers};
-use judge_formats::Options;
-use judge_formats::problem_folder::{Library, ProblemFolder};
+use judge_formats::problem_folder::Library;
+use judge_formats::{Options, ProblemSource, Purpose, source};
 use judge_model::Problem;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -35,7 +34,7 @@ pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
             return solve(&library()?.find(id)?, file.as_deref().and_then(named_file), *naive);
         }
         Command::Validate { id, files } => {
-            validate(&library()?.find(id)?.roles(&Options::default())?, files)?
+            validate(&library()?.find(id)?.problem(Purpose::Roles, &Options::default())?, files)?
         }
         Command::Test(test) => {
             watch::repeat(test.judging.watch, true, || test::run(&library()?, test))?
@@ -87,14 +86,17 @@ fn named_file(path: &Path) -> Option<&Path> {
 }
 
 /// The problem's solver, if that is compiled in.
-fn compiled_solver(stored: &ProblemFolder, problem: &Problem) -> Option<&'static built_in::Row> {
-    built_in::row(stored.built_in()?)
+fn compiled_solver(
+    origin: &dyn ProblemSource,
+    problem: &Problem,
+) -> Option<&'static built_in::Row> {
+    built_in::row(origin.built_in()?)
         .filter(|_| problem.solver.as_ref().is_some_and(|it| it.is_trusted()))
 }
 
-fn solve(stored: &ProblemFolder, file: Option<&Path>, naive: bool) -> Result<ExitCode> {
-    let problem = stored.roles(&Options::default())?;
-    if let Some(row) = compiled_solver(stored, &problem).filter(|_| !naive) {
+fn solve(origin: &dyn ProblemSource, file: Option<&Path>, naive: bool) -> Result<ExitCode> {
+    let problem = origin.problem(Purpose::Roles, &Options::default())?;
+    if let Some(row) = compiled_solver(origin, &problem).filter(|_| !naive) {
         return Ok(row.solver.run(file));
     }
     let (input, solver) = (
@@ -118,15 +120,13 @@ fn validate(problem: &Problem, paths: &[PathBuf]) -> Result<bool> {
 }
 
 fn bundle(library: &Library, name: &Path) -> Result<Vec<u8>> {
-    let stored = match Target::of(library, name)? {
-        Target::File(path) => return bundle::of_file(&path, false),
-        Target::Package(_) => {
-            bail!("a package has no solver of its own; name one of its submissions")
-        }
-        Target::ProblemFolder(stored) => stored,
-    };
-    let problem = stored.roles(&Options::default())?;
-    match compiled_solver(&stored, &problem) {
+    let origin = &*source::open(library, name)?;
+    if let Some(path) = origin.own_solution() {
+        return bundle::of_file(path, false);
+    }
+    let problem = origin.problem(Purpose::Roles, &Options::default())?;
+    ensure!(!problem.is_package, "a package has no solver of its own; name one of its submissions");
+    match compiled_solver(origin, &problem) {
         Some(row) => bundle::of_solver(row.solver.name).map(String::into_bytes),
         None => bundle::of_file(&problem.solver()?.path().unwrap_or_default(), false),
     }

@@ -4,14 +4,14 @@ use crate::cli::Run;
 use crate::report;
 use anyhow::Result;
 use judge_base::events::Task;
-use judge_formats::Options;
 use judge_formats::contest_folder::ContestFolder;
+use judge_formats::{Options, ProblemSource};
 use judge_model::{Limits, Verdict};
 
 pub fn run(run: &Run) -> Result<bool> {
     let flags =
         Options { compiler: run.compiler.clone(), flags: run.flags.clone(), ..Options::default() };
-    let source = ContestFolder::beside(&run.file)?.options(flags)?.solution(&run.file)?;
+    let source = ContestFolder::beside(&run.file)?.solution(&run.file, &flags)?;
     let task = Task::start(&format!("building {}", run.file.display()), Some(1));
     let built = judge_run::build(&source)?;
     drop(task);

@@ -1,7 +1,7 @@
 //! `judge stress`
 
 use super::replay::{self, Invocation};
-use super::subject::{Kind, Subject, Target, prepare_package_validator};
+use super::subject::{self, Subject};
 use crate::built_in::InProcess;
 use crate::report::stress::{Conclusion, Failure, StressReport};
 use crate::{cli, report, signals};
@@ -10,9 +10,9 @@ use clap::ArgMatches;
 use judge_base::events::{self, Task};
 use judge_base::{files, text, workers};
 use judge_engine::stress::{Budget, Counterexample, Passes, Provenance, Schedule, StressTest};
-use judge_formats::contest_folder::FAILURES;
+
 use judge_formats::problem_folder::Library;
-use judge_formats::{GeneratorCall, Options};
+use judge_formats::{GeneratorCall, Options, ProblemSource, Purpose};
 use judge_model::{Entry, Role};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -20,7 +20,13 @@ use std::time::{Duration, Instant};
 const USUAL_SECONDS: f64 = 10.0;
 
 pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Result<bool> {
-    let subject = subject(library, options)?;
+    ensure!(
+        options.id.is_some() || options.judging.solution.is_some(),
+        "name a solution or a problem, as in `judge stress a.cpp`"
+    );
+    let origin = subject::open(library, options.id.as_deref(), &options.judging)?;
+    let subject = subject(&*origin, options)?;
+    let built_in = super::compiled_solver(&*origin, &subject.problem);
     let mut report = StressReport {
         solution: subject.solution_name()?,
         seconds: 0.0,
@@ -34,10 +40,8 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
         true => report::print_json(&report.json()),
         false => report::print(&report.text()?),
     };
-    let contestant = match (build_all(&subject, options)?, &subject.kind) {
-        (_, &Kind::ProblemFolder(Some(solver))) if subject.source.is_none() => {
-            Box::new(InProcess(solver))
-        }
+    let contestant = match (build_all(&subject, options)?, built_in) {
+        (_, Some(row)) if subject.source.is_none() => Box::new(InProcess(row.solver)),
         (Entry::Ready { contestant, .. }, _) => contestant,
         (Entry::Skipped(reason), _) => bail!(reason),
         (Entry::CompileError(complaint), _) => {
@@ -49,7 +53,7 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
         }
     };
     let has_own_generator =
-        matches!(subject.kind, Kind::ProblemFolder(_)) && options.generator.is_none();
+        subject.problem.generator.as_ref().is_some_and(|it| it.takes_settings());
     let stress = StressTest {
         problem: &subject.problem,
         contestant: &*contestant,
@@ -64,7 +68,7 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
     };
 
     let start = Instant::now();
-    let found = find(&stress, &subject.kind, options, &mut report.passes)?;
+    let found = find(&stress, options, &mut report.passes)?;
     (report.seconds, report.compares_answers) =
         (start.elapsed().as_secs_f64(), stress.compares_answers());
     report.passes.warning().into_iter().for_each(events::warn);
@@ -87,12 +91,8 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
     let mut failure = shrink(&stress, found, &invocation)?;
     // Under `--watch`, the solution that failed is no more.
     ensure!(!workers::interrupted() || signals::received(), "interrupted");
-    let folder = options
-        .save
-        .clone()
-        .unwrap_or_else(|| usual_folder(&subject))
-        .components()
-        .collect::<PathBuf>();
+    let folder =
+        options.save.clone().unwrap_or_else(|| origin.failures()).components().collect::<PathBuf>();
     let saved = replay::save(&failure.reduction.finding, &folder);
     failure.saved = saved.as_ref().ok().cloned();
     failure.replay = saved.is_ok().then(|| invocation.replay(&folder));
@@ -101,12 +101,8 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
     saved.map(|_| false)
 }
 
-fn subject(library: &Library, options: &cli::Stress) -> Result<Subject> {
-    let cli::Stress { id, judging, generator, naive, validator, input, .. } = options;
-    ensure!(
-        id.is_some() || judging.solution.is_some(),
-        "name a solution or a problem, as in `judge stress a.cpp`"
-    );
+fn subject(origin: &dyn ProblemSource, options: &cli::Stress) -> Result<Subject> {
+    let cli::Stress { judging, generator, naive, validator, input, .. } = options;
     let generator =
         generator.as_ref().map(|line| GeneratorCall::parse(line, Path::new(""))).transpose()?;
     let flags = Options {
@@ -116,19 +112,12 @@ fn subject(library: &Library, options: &cli::Stress) -> Result<Subject> {
         shortcuts: true,
         ..judging.options()
     };
-    let mut subject = Subject::new(
-        id.as_ref().map(|name| Target::of(library, name)).transpose()?,
-        judging,
-        flags,
-    )?;
-    match subject.kind {
-        Kind::Package if validator.is_none() => prepare_package_validator(&mut subject.problem)?,
-        Kind::Package => {}
-        _ => ensure!(
-            subject.problem.generator.is_some() || input.is_some(),
-            "this needs a generator: put a gen.py or gen.cpp beside the solution, or give --generator or --input"
-        ),
-    }
+    let mut subject = Subject::new(origin, Purpose::Stress, judging, &flags)?;
+    subject.problem.prepare_validator()?;
+    ensure!(
+        subject.problem.generator.is_some() || input.is_some() || subject.problem.is_package,
+        "this needs a generator: put a gen.py or gen.cpp beside the solution, or give --generator or --input"
+    );
     Ok(subject)
 }
 
@@ -153,7 +142,7 @@ fn build_all(subject: &Subject, options: &cli::Stress) -> Result<Entry> {
 
 fn find(
     stress: &StressTest,
-    kind: &Kind,
+
     options: &cli::Stress,
     passes: &mut Passes,
 ) -> Result<Option<Counterexample>> {
@@ -170,7 +159,7 @@ fn find(
         }
         return stress.try_given(&input, passes);
     }
-    if matches!(kind, Kind::Package) {
+    if problem.is_package {
         let suite = problem.suite()?;
         suite
             .gap()
@@ -218,18 +207,4 @@ fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -
         saved: None,
         replay: None,
     })
-}
-
-fn usual_folder(Subject { problem, kind, .. }: &Subject) -> PathBuf {
-    let id = Path::new(problem.id.as_deref().unwrap_or_default());
-    match (kind, id.canonicalize(), std::env::current_dir()) {
-        (Kind::Beside(folder), ..) => folder.failures(),
-        (Kind::Package, Ok(package), here) => {
-            // Nothing is written into a package, even from inside it.
-            let is_inside = here.is_ok_and(|here| here.starts_with(&package));
-            let above = package.parent().filter(|_| is_inside).unwrap_or(Path::new(""));
-            above.join(FAILURES).join(package.file_name().unwrap_or_default())
-        }
-        _ => Path::new(FAILURES).join(id),
-    }
 }

@@ -1,32 +1,31 @@
 //! `judge test`
 
-use super::subject::{Kind, Subject, Target};
+use super::subject::{self, Subject};
 use crate::cli::Test;
 use crate::report::{self, test::TestReport};
 use anyhow::{Result, bail, ensure};
 use judge_base::events::{self, Task};
 use judge_engine::{Grade, Grader};
 use judge_formats::problem_folder::Library;
-use judge_formats::test_folder;
+use judge_formats::{Purpose, test_folder};
 use judge_model::{Entry, Suite};
+use std::path::PathBuf;
 
 pub fn run(library: &Library, options: &Test) -> Result<bool> {
     let targets = match options {
-        Test { id: Some(name), .. } => vec![Some(Target::of(library, name)?)],
+        Test { id: Some(name), .. } => vec![Some(name.clone())],
         Test { tests: Some(_), .. } => vec![None],
         Test { judging, .. } if judging.solution.is_some() => {
             bail!("name a problem, or a folder with --tests")
         }
-        _ => library
-            .ids()
-            .iter()
-            .map(|id| Target::of(library, id.as_ref()).map(Some))
-            .collect::<Result<_>>()?,
+        _ => library.ids().iter().map(|id| Some(PathBuf::from(id))).collect(),
     };
     let mut reports = Vec::new();
     for target in targets {
+        let origin = subject::open(library, target.as_deref(), &options.judging)?;
+        let flags = options.judging.options();
         let report =
-            judge(&Subject::new(target, &options.judging, options.judging.options())?, options)?;
+            judge(&Subject::new(&*origin, Purpose::Test, &options.judging, &flags)?, options)?;
         if !options.judging.json {
             report::print(if reports.is_empty() { "" } else { "\n" })?;
             report::print(&report.text()?)?;
@@ -41,10 +40,10 @@ pub fn run(library: &Library, options: &Test) -> Result<bool> {
     Ok(reports.iter().all(|report| report.grade.passed_all()))
 }
 
-fn suite(Subject { problem, kind, .. }: &Subject, options: &Test) -> Result<Suite> {
+fn suite(Subject { problem, .. }: &Subject, options: &Test) -> Result<Suite> {
     let needs_answers = !problem.output_check.is_interactive();
-    let suite = match (&options.tests, kind) {
-        (Some(folder), _) => {
+    let suite = match &options.tests {
+        Some(folder) => {
             let mut tests = test_folder::find(folder, needs_answers)?;
             ensure!(
                 !tests.is_empty(),
@@ -54,8 +53,7 @@ fn suite(Subject { problem, kind, .. }: &Subject, options: &Test) -> Result<Suit
             tests.iter_mut().for_each(|test| test.arguments = problem.loosest_arguments.clone());
             Suite::plain(tests)
         }
-        (None, Kind::Beside(folder)) => Suite::plain(folder.tests(needs_answers)?),
-        (None, _) => problem.suite()?,
+        None => problem.suite()?,
     };
     suite.left_out.iter().for_each(|gap| events::warn(format!("{gap}, and is left out")));
     suite.gap().map_or(Ok(suite), |gap| bail!(gap))

@@ -1,0 +1,93 @@
+//! Where a problem comes from. A new kind of problem meets this trait, and gets a row in [`open`].
+
+use crate::Options;
+use crate::contest_folder::{ContestFolder, FAILURES};
+use crate::package::{self, Package};
+use crate::problem_folder::Library;
+use anyhow::{Result, bail};
+use judge_model::{Problem, Ranges};
+use judge_run::Source;
+use std::path::{Path, PathBuf};
+
+/// What a command is going to do with a problem.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Only call its programs. Its tests, statement and solutions may be left out.
+    Roles,
+    Test,
+    Stress,
+    Check,
+}
+
+pub struct SubtaskSummary {
+    pub name: String,
+    pub score: u32,
+    pub limits: Ranges,
+}
+
+pub trait ProblemSource: Sync {
+    /// `flags` win over what is stored.
+    fn problem(&self, purpose: Purpose, flags: &Options) -> Result<Problem>;
+
+    /// A solution, with the settings and the files that it gets here.
+    fn solution(&self, path: &Path, flags: &Options) -> Result<Source> {
+        flags.solution(path)
+    }
+
+    /// The solution that it was found by, if it is only what lies around one.
+    fn own_solution(&self) -> Option<&Path> {
+        None
+    }
+
+    /// Where `stress` saves its cases.
+    fn failures(&self) -> PathBuf;
+
+    /// The folder that its setter edits, if `judge` may record into it.
+    fn folder(&self) -> Option<PathBuf> {
+        None
+    }
+
+    /// The compiled-in problem that fills the roles which have no program.
+    fn built_in(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Those that are known without finding the tests.
+    fn subtasks(&self) -> Vec<SubtaskSummary> {
+        Vec::new()
+    }
+}
+
+/// What an argument names. A problem's ID wins where a file or a folder has that name too.
+pub fn open<'a>(library: &'a Library, name: &Path) -> Result<Box<dyn ProblemSource + 'a>> {
+    let id = name.to_string_lossy();
+    Ok(match () {
+        _ if library.ids().contains(id.trim_end_matches('/')) => Box::new(library.find(&id)?),
+        _ if package::is_package(name) => Box::new(Package::open(name)?),
+        _ if name.is_dir() => {
+            bail!("the folder {} is no package: it has no problem.yaml", name.display())
+        }
+        _ if name.exists() || judge_run::languages::of(name).is_some() => {
+            Box::new(ContestFolder::beside(name)?)
+        }
+        _ => Box::new(library.find(&id)?),
+    })
+}
+
+/// As [`open`], for a command that a lone solution is no use to.
+pub fn open_problem<'a>(library: &'a Library, name: &Path) -> Result<Box<dyn ProblemSource + 'a>> {
+    let source = open(library, name)?;
+    if let Some(path) = source.own_solution() {
+        bail!("{} is no problem or package; to judge a solution, use `judge test`", path.display());
+    }
+    Ok(source)
+}
+
+/// Where `stress` saves the cases of a problem that is only read. Nothing is written into its
+/// folder, even from inside it.
+pub fn failures_outside(folder: &Path) -> PathBuf {
+    let folder = folder.canonicalize().unwrap_or(folder.to_path_buf());
+    let is_inside = std::env::current_dir().is_ok_and(|here| here.starts_with(&folder));
+    let above = folder.parent().filter(|_| is_inside).unwrap_or(Path::new(""));
+    above.join(FAILURES).join(folder.file_name().unwrap_or_default())
+}
