@@ -1,6 +1,6 @@
 //! Tests, and the groups that turn their verdicts into a score.
 
-use crate::{Problem, Ranges, Recipe, Tokens};
+use crate::{Generator, Problem, Ranges, Recipe, Tokens};
 use anyhow::{Context, Result, ensure};
 use judge_base::cache::{self, Part};
 use judge_base::files;
@@ -34,6 +34,7 @@ pub enum Origin {
     },
     /// `limits` are its subtask's.
     Generated {
+        generator: Arc<dyn Generator>,
         recipe: Recipe,
         limits: Ranges,
         hash: Option<String>,
@@ -203,9 +204,9 @@ impl Test {
                 let read = |path: &PathBuf| files::read_text(Some(path));
                 (read(input)?, answer.as_ref().map(read).transpose()?)
             }
-            Origin::Generated { recipe, .. } => {
+            Origin::Generated { generator, recipe, .. } => {
                 let make = || -> Result<_> {
-                    let input = problem.generator()?.generate(recipe)?;
+                    let input = generator.generate(recipe)?;
                     let answer = match problem.output_check.is_interactive() {
                         true => Vec::new(),
                         false => problem.solver()?.solve(&input, None)?,
@@ -220,10 +221,10 @@ impl Test {
 
     /// A test with a recorded hash is cached, and whatever is loaded has that hash.
     pub fn load(&self, problem: &Problem) -> Result<Case> {
-        let Origin::Generated { recipe, hash: Some(hash), .. } = &self.origin else {
+        let Origin::Generated { generator, recipe, hash: Some(hash), .. } = &self.origin else {
             return self.make(problem);
         };
-        let programs = problem.generator()?.prepare()? + &problem.solver()?.prepare()?;
+        let programs = generator.prepare()? + &problem.solver()?.prepare()?;
         let key = files::hash(recipe.arguments().iter().chain([hash, &programs]));
         let stem = cache::folder(Part::Tests)?.join(key);
         let [input, answer] = ["in", "ans"].map(|extension| stem.with_extension(extension));

@@ -2,7 +2,7 @@
 
 use super::manifest::Manifest;
 use crate::test_folder;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use judge_model::*;
 use std::path::Path;
 
@@ -74,7 +74,8 @@ impl Layout {
                 tests.iter().all(|test| test.name != name),
                 "a fixture and a test are both named {name}"
             );
-            let origin = Origin::Generated { recipe, limits: limits[own].clone(), hash };
+            let generator = problem.generator.clone().context("this needs a generator")?;
+            let origin = Origin::Generated { generator, recipe, limits: limits[own].clone(), hash };
             let test = Test { name, origin, arguments: Default::default(), aliases: Vec::new() };
             let is_wider =
                 |other: usize| limits[other] != limits[own] && fits(&limits[own], &limits[other]);
