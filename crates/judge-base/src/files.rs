@@ -43,7 +43,12 @@ pub fn read_raw(path: Option<&Path>) -> Result<Vec<u8>> {
 
 /// As [`read_raw`], with a byte-order mark obeyed and every line ending made LF.
 pub fn read_text(path: Option<&Path>) -> Result<Vec<u8>> {
-    read_raw(path).map(|bytes| with_plain_line_ends(decoded(bytes)))
+    read_raw(path).map(as_text)
+}
+
+/// What [`read_text`] would give, had these bytes been saved.
+pub fn as_text(bytes: Vec<u8>) -> Vec<u8> {
+    with_plain_line_ends(decoded(bytes))
 }
 
 /// A settings file or a source, as [`read_text`] gives it.

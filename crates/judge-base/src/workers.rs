@@ -1,11 +1,18 @@
-//! Threads, and the request to stop.
+//! Threads, deadlines, and the request to stop.
 
 use crate::lock;
 use anyhow::{Result, ensure};
+use std::cell::Cell;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static IGNORES_INTERRUPT: Cell<bool> = const { Cell::new(false) };
+    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+}
 
 /// While this is set, work unwinds as an error, so temporary files go and findings are saved.
 pub fn set_interrupted(interrupted: bool) {
@@ -13,11 +20,38 @@ pub fn set_interrupted(interrupted: bool) {
 }
 
 pub fn interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
+    INTERRUPTED.load(Relaxed) && !IGNORES_INTERRUPT.get()
+}
+
+/// For a last step on this thread that is worth most of a second, even after an interrupt.
+pub fn in_spite_of_interrupt<T>(work: impl FnOnce() -> T) -> T {
+    if !interrupted() {
+        return work();
+    }
+    IGNORES_INTERRUPT.set(true);
+    let result = until(Some(Instant::now() + Duration::from_millis(800)), work);
+    IGNORES_INTERRUPT.set(false);
+    result
+}
+
+/// Past `deadline`, `work` unwinds as on an interrupt, and so do the workers that it starts. An
+/// earlier deadline from a caller still holds.
+pub fn until<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
+    let outer = DEADLINE.get();
+    DEADLINE.set(outer.into_iter().chain(deadline).min());
+    let result = work();
+    DEADLINE.set(outer);
+    result
+}
+
+/// Whether there was an interrupt, or the deadline has passed.
+pub fn must_stop() -> bool {
+    interrupted() || DEADLINE.get().is_some_and(|deadline| Instant::now() >= deadline)
 }
 
 pub fn check_interrupt() -> Result<()> {
     ensure!(!interrupted(), "interrupted");
+    ensure!(!must_stop(), "the time ran out");
     Ok(())
 }
 
@@ -39,10 +73,11 @@ pub fn find_first<T: Send>(
             }
         }
     };
+    let deadline = DEADLINE.get();
     std::thread::scope(|scope| {
         for _ in 1..jobs {
             // If it cannot start, the others do its share.
-            _ = std::thread::Builder::new().spawn_scoped(scope, drain);
+            _ = std::thread::Builder::new().spawn_scoped(scope, move || until(deadline, drain));
         }
         drain();
     });

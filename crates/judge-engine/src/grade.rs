@@ -55,6 +55,11 @@ impl Grade {
         Grade { verdict: Verdict::Ce, compile_error: Some(complaint), ..Grade::default() }
     }
 
+    /// Whether it has failed, and would have just so with more time.
+    pub fn fails_at_any_time_limit(&self) -> bool {
+        !self.passed_all() && self.tests.iter().all(|test| test.outcome.verdict() != Verdict::Tle)
+    }
+
     pub fn passed_all(&self) -> bool {
         self.verdict == Verdict::Ac && self.first_failure.is_none()
     }

@@ -18,21 +18,27 @@ pub(crate) fn bounds_the_limit(submission: &Submission) -> bool {
     submission.expectation.rules().iter().any(|rule| rule.bounds_the_time_limit)
 }
 
-/// Gives the problem its limit: the one remembered, or else one derived now.
+/// Gives the problem its remembered limit. Without one it gets the lowest that could be derived,
+/// which is enough to tell most failures, and keeps its `timing` for [`settle`].
+pub fn recall(problem: &mut Problem) -> Result<()> {
+    let Some(timing) = &problem.timing else { return Ok(()) };
+    let remembered =
+        std::fs::read_to_string(memory_of(timing)?).ok().and_then(|text| text.parse().ok());
+    match remembered.filter(|&seconds| check_seconds(seconds).is_ok()) {
+        Some(seconds) => (problem.limits.seconds, problem.timing) = (seconds, None),
+        None => problem.limits.seconds = timing.limit_for(0.0),
+    }
+    Ok(())
+}
+
+/// Derives the problem's limit now, and remembers it.
 pub fn settle(problem: &mut Problem, jobs: usize) -> Result<()> {
     let Some(timing) = problem.timing.take() else { return Ok(()) };
-    let remembered =
-        std::fs::read_to_string(memory_of(&timing)?).ok().and_then(|text| text.parse().ok());
-    problem.limits.seconds = match remembered.filter(|&seconds| check_seconds(seconds).is_ok()) {
-        Some(seconds) => seconds,
-        None => {
-            events::note("the package states no time limit, so its submissions are timed, once");
-            let (seconds, _) = derive(problem, &problem.suite()?, &timing, jobs)?;
-            seconds.context(
-                "no accepted submission runs here, so there is no time limit; give --time-limit",
-            )?
-        }
-    };
+    events::note("the package states no time limit, so its submissions are timed, once");
+    let (seconds, _) = derive(problem, &problem.suite()?, &timing, jobs)?;
+    problem.limits.seconds = seconds.context(
+        "no accepted submission runs here, so there is no time limit; give --time-limit",
+    )?;
     Ok(())
 }
 

@@ -111,7 +111,7 @@ impl Options {
             compiler: self.compiler.clone().map(Into::into),
             flags,
             shortcuts: self.shortcuts,
-            rebuilt: !self.shortcuts,
+
             ..Source::default()
         })
     }

@@ -29,4 +29,6 @@ pub struct Script {
 pub struct Drawn {
     pub input: Vec<u8>,
     pub draws: Vec<Draw>,
+    /// Whether the generator went back to an earlier state of its random numbers.
+    pub rewinds: bool,
 }

@@ -75,6 +75,14 @@ impl Problem {
         self.solver.as_deref().context("this needs a solver")
     }
 
+    /// The programs that `stress` calls on every case.
+    pub fn stress_roles(&self) -> Vec<&dyn Role> {
+        let generator = self.generator.as_deref().map(|it| it as &dyn Role);
+        let validator = self.validator.as_deref().map(|it| it as &dyn Role);
+        let solver = self.naive.as_deref().or(self.solver.as_deref()).map(|it| it as &dyn Role);
+        [generator, validator, solver, self.output_check.role()].into_iter().flatten().collect()
+    }
+
     /// Builds the validator, and does without one that is optional and cannot run here.
     pub fn prepare_validator(&mut self) -> Result<()> {
         if !self.validator.as_ref().map_or(Ok(true), |validator| validator.is_usable())? {
@@ -93,12 +101,16 @@ impl Problem {
 }
 
 impl OutputCheck {
-    pub fn prepare(&self) -> Result<String> {
+    pub fn role(&self) -> Option<&dyn Role> {
         match self {
-            OutputCheck::Tokens(_) => Ok(String::new()),
-            OutputCheck::Checker(checker) => checker.prepare(),
-            OutputCheck::Interactor(interactor) => interactor.prepare(),
+            OutputCheck::Tokens(_) => None,
+            OutputCheck::Checker(checker) => Some(&**checker),
+            OutputCheck::Interactor(interactor) => Some(&**interactor),
         }
+    }
+
+    pub fn prepare(&self) -> Result<String> {
+        self.role().map_or(Ok(String::new()), Role::prepare)
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -113,7 +125,7 @@ impl OutputCheck {
         conditions: Conditions,
     ) -> Result<Outcome> {
         if let OutputCheck::Interactor(interactor) = self {
-            return interactor.interact(contestant, case, conditions.fresh);
+            return interactor.interact(contestant, case);
         }
         let outcome = contestant.run(case, conditions)?;
         if outcome.cause.is_some() {

@@ -25,6 +25,11 @@ pub trait Role: Send + Sync {
     fn is_trusted(&self) -> bool {
         false
     }
+
+    /// Whether it starts in a quicker way than `judge test` would start it.
+    fn takes_shortcut(&self) -> bool {
+        false
+    }
 }
 
 /// Why a generator's draws cannot be reached.
@@ -52,6 +57,9 @@ pub trait HookedGenerator: Sync {
         script: Option<&Script>,
         patience: Option<Duration>,
     ) -> Result<Drawn>;
+
+    /// A source of random numbers that it uses and the hooks do not reach, if one is known.
+    fn unhooked_source(&self) -> Option<&str>;
 }
 
 /// The ranges that an input was seen to span, or why it is invalid.
@@ -89,8 +97,7 @@ pub fn with_final_newline(mut input: Vec<u8>) -> Vec<u8> {
 pub trait Solver: Role {
     fn name(&self) -> String;
 
-    /// It is given up after `patience`.
-    fn solve(&self, input: &[u8], patience: Option<Duration>) -> Result<Vec<u8>>;
+    fn solve(&self, input: &[u8]) -> Result<Vec<u8>>;
 
     /// The answer, unless a naive solver would take long over it.
     fn solve_if_small(&self, input: &[u8]) -> Result<Option<Vec<u8>>>;
@@ -112,8 +119,6 @@ pub struct Conditions<'a> {
     pub stop: Option<&'a AtomicBool>,
     /// A wall-clock limit in place of the usual one.
     pub patience: Option<Duration>,
-    /// Rules out any shortcut in starting it.
-    pub fresh: bool,
 }
 
 /// A solution under judgement.
@@ -134,7 +139,7 @@ pub trait Checker: Role {
 }
 
 pub trait Interactor: Role {
-    fn interact(&self, contestant: &dyn Contestant, case: &Case, fresh: bool) -> Result<Outcome>;
+    fn interact(&self, contestant: &dyn Contestant, case: &Case) -> Result<Outcome>;
 
     /// The checker that reads what it wrote, if it does not rule alone.
     fn checker(&self) -> Option<&dyn Checker>;

@@ -209,7 +209,7 @@ impl Test {
                     let input = generator.generate(recipe)?;
                     let answer = match problem.output_check.is_interactive() {
                         true => Vec::new(),
-                        false => problem.solver()?.solve(&input, None)?,
+                        false => problem.solver()?.solve(&input)?,
                     };
                     Ok((input, Some(answer)))
                 };

@@ -61,6 +61,12 @@ impl Source {
         crate::toolchain::Tool::find(language, self).ok().map(|_| language)
     }
 
+    pub fn takes_shortcut(&self) -> bool {
+        let has_one =
+            |language: &Language| language.forks || language.inputs == languages::Inputs::Headers;
+        self.shortcuts && matches!(self.parts(), Ok(Some((language, _))) if has_one(language))
+    }
+
     /// Whether it is a folder with its own `build` or `run` script.
     pub fn has_scripts(&self) -> bool {
         ["build", "run"].iter().any(|name| self.path.join(name).is_file())

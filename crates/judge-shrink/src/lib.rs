@@ -9,7 +9,7 @@ pub mod draws;
 mod reducer;
 pub mod text;
 
-pub use reducer::{Oracle, Reducer, Trial, size};
+pub use reducer::{Oracle, Patience, Reducer, Trial, size};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};

@@ -6,8 +6,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-/// A search by chance gives up after this long, if its count of tries has not ended it.
-const LUCK: Duration = Duration::from_secs(3);
+/// A search is not called stalled before it has tried this many inputs in vain.
+const FEWEST_TRIES: usize = 30;
+
+/// When to give up on work that has stopped paying. With none, results do not depend on the clock.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// Searches by chance end when the input has not got smaller for this long.
+    pub with_chance: Duration,
+    /// The whole search does.
+    pub overall: Duration,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trial {
@@ -52,7 +61,9 @@ pub struct Reducer<'a> {
     oracle: &'a dyn Oracle,
     known: Mutex<HashMap<u64, Trial>>,
     jobs: usize,
-    deadline: Option<Instant>,
+    patience: Option<Patience>,
+    /// When the input last got smaller, and how many had been tried by then.
+    progress: (Instant, usize),
 }
 
 impl<'a> Reducer<'a> {
@@ -60,9 +71,23 @@ impl<'a> Reducer<'a> {
         failing: Vec<u8>,
         oracle: &'a dyn Oracle,
         jobs: usize,
-        deadline: Option<Instant>,
+        patience: Option<Patience>,
     ) -> Reducer<'a> {
-        Reducer { best: failing, oracle, known: Mutex::default(), jobs, deadline }
+        let progress = (Instant::now(), 0);
+        Reducer { best: failing, oracle, known: Mutex::default(), jobs, patience, progress }
+    }
+
+    /// `None` once the search has to end.
+    pub fn proceed(&self) -> Option<()> {
+        let (since, tried) = self.progress;
+        let is_stalled = self.patience.is_some_and(|it| since.elapsed() > it.overall)
+            && self.known_count() >= tried + FEWEST_TRIES;
+        (!is_stalled && !workers::must_stop()).then_some(())
+    }
+
+    /// Whether a search by chance is still worth its time.
+    pub fn may_gamble(&self) -> bool {
+        self.patience.is_none_or(|it| self.progress.0.elapsed() < it.with_chance)
     }
 
     pub fn best(&self) -> &[u8] {
@@ -82,10 +107,9 @@ impl<'a> Reducer<'a> {
         generated: bool,
         propose: impl Fn(usize) -> Option<(Vec<u8>, T)> + Sync,
     ) -> Option<Option<(usize, T)>> {
+        self.proceed()?;
         let attempt = |index: u64| {
-            if self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-                || workers::interrupted()
-            {
+            if self.proceed().is_none() {
                 return Some(None);
             }
             let (input, extra) = propose(index as usize)?;
@@ -102,6 +126,9 @@ impl<'a> Reducer<'a> {
         };
         let (input, extra) = found?;
         if input != self.best {
+            if size(&input) < size(&self.best) {
+                self.progress = (Instant::now(), self.known_count());
+            }
             self.oracle.adopted(&input);
             self.best = input;
         }
@@ -129,10 +156,4 @@ impl<'a> Reducer<'a> {
     pub(crate) fn knows_valid(&self, input: &[u8]) -> bool {
         lock(&self.known).get(&digest(input)).is_some_and(|&trial| trial != Trial::Invalid)
     }
-}
-
-/// The numbers of `rounds` batches of a search by chance, for as long as there is time.
-pub(crate) fn lucky_rounds(rounds: usize) -> impl Iterator<Item = usize> {
-    let start = Instant::now();
-    (0..rounds).take_while(move |_| start.elapsed() < LUCK)
 }

@@ -23,7 +23,7 @@ fn play(generate: fn(Source) -> Vec<Vec<u64>>, script: &Script) -> Drawn {
         value
     });
     let line = |row: &Vec<u64>| Vec::from_iter(row.iter().map(u64::to_string)).join(" ") + "\n";
-    Drawn { input: String::from_iter(rows.iter().map(line)).into_bytes(), draws }
+    Drawn { input: String::from_iter(rows.iter().map(line)).into_bytes(), draws, rewinds: false }
 }
 
 fn shrunk(generate: fn(Source) -> Vec<Vec<u64>>, fails: fn(&[Vec<u64>]) -> bool) -> String {

@@ -239,7 +239,7 @@ pub struct Stress {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["cases"])]
     pub input: Option<PathBuf>,
     /// Stop shrinking after this long
-    #[arg(long, default_value_t = 45.0, value_name = "S", value_parser = checked(check_seconds))]
+    #[arg(long, default_value_t = 45.0, value_name = "S", value_parser = checked(check_seconds_or_zero))]
     pub shrink_seconds: f64,
     /// Where to keep a failing case [default: failures/ID, or failures/ beside FILE]
     #[arg(long, value_name = "DIR")]
@@ -325,6 +325,10 @@ where
         let value = text.parse()?;
         check(value).map(|()| value)
     }
+}
+
+fn check_seconds_or_zero(seconds: f64) -> Result<()> {
+    if seconds == 0.0 { Ok(()) } else { check_seconds(seconds) }
 }
 
 fn setting(text: &str) -> Result<(String, i64)> {

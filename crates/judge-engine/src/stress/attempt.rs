@@ -1,46 +1,62 @@
 //! Tries the contestant on an input that has no stored answer.
 
-use super::StressTest;
+use super::{Setup, StressTest};
 use crate::Finding;
 use anyhow::{Result, anyhow};
-use judge_base::text;
-use judge_model::{Case, Conditions, OutputCheck, Solver, TestArguments};
+use judge_base::{files, text, workers};
+use judge_model::*;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::Instant;
 
-/// Who gives the answer.
 #[derive(Clone, Copy)]
 pub enum AnswerFrom {
     Naive,
-    /// The naive solver while the input is small, and then the trusted one.
+    /// The naive solver while the input is small, and then the problem's solver.
     BySize,
     Solver,
 }
 
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub input: &'a [u8],
+    pub arguments: &'a Arc<TestArguments>,
+    pub answer_from: AnswerFrom,
+    /// When to give up on the answer.
+    pub answer_by: Option<Instant>,
+    /// A wall-clock limit for the solution, in place of the usual one.
+    pub patience: Option<std::time::Duration>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(
+        input: &'a [u8],
+        arguments: &'a Arc<TestArguments>,
+        answer_from: AnswerFrom,
+    ) -> Self {
+        Attempt { input, arguments, answer_from, answer_by: None, patience: None }
+    }
+}
+
 impl StressTest<'_> {
-    fn trusted(&self) -> Option<&dyn Solver> {
-        self.problem.solver.as_deref().filter(|_| self.trusts_solver)
+    fn trusted<'p>(&self, problem: &'p Problem) -> Option<&'p dyn Solver> {
+        problem.solver.as_deref().filter(|_| self.trusts_solver)
     }
 
     pub(super) fn has_trusted_solver(&self) -> bool {
-        self.trusted().is_some()
+        self.trusted(self.plain.problem).is_some()
     }
 
     /// Without an answer or a program to judge by, only crashes and timeouts can be found.
     pub fn compares_answers(&self) -> bool {
-        self.problem.naive.is_some()
+        let problem = self.plain.problem;
+        problem.naive.is_some()
             || self.has_trusted_solver()
-            || !matches!(self.problem.output_check, OutputCheck::Tokens(_))
+            || problem.output_check.role().is_some()
     }
 
-    fn answer(
-        &self,
-        input: &[u8],
-        answer_from: AnswerFrom,
-        patience: Option<Duration>,
-    ) -> Result<Option<Vec<u8>>> {
-        let solver = match (self.problem.naive.as_deref(), self.trusted(), answer_from) {
-            _ if self.problem.output_check.is_interactive() => None,
+    fn answer(&self, problem: &Problem, input: &[u8], from: AnswerFrom) -> Result<Option<Vec<u8>>> {
+        let solver = match (problem.naive.as_deref(), self.trusted(problem), from) {
+            _ if problem.output_check.is_interactive() => None,
             (Some(naive), Some(solver), AnswerFrom::BySize) => match naive.solve_if_small(input)? {
                 Some(answer) => return Ok(Some(answer)),
                 None => Some(solver),
@@ -48,24 +64,42 @@ impl StressTest<'_> {
             (naive, solver, AnswerFrom::Solver) => solver.or(naive),
             (naive, solver, _) => naive.or(solver),
         };
-        solver.map(|solver| solver.solve(input, patience)).transpose()
+        solver.map(|solver| solver.solve(input)).transpose()
     }
 
     /// The case and its outcome, whatever that is.
-    pub(super) fn attempt(
+    pub(super) fn run(
         &self,
-        input: &[u8],
-        arguments: &Arc<TestArguments>,
-        answer_from: AnswerFrom,
-        [jury_patience, patience]: [Option<Duration>; 2],
+        Setup { problem, contestant }: Setup,
+        attempt: Attempt,
     ) -> Result<Finding> {
-        let attempt = || -> Result<Finding> {
-            let answer = self.answer(input, answer_from, jury_patience)?;
-            let case = Case { input: input.to_vec(), answer, arguments: arguments.clone() };
+        let Attempt { input, arguments, answer_from, answer_by, patience } = attempt;
+        let run = || -> Result<Finding> {
+            let answer = workers::until(answer_by, || self.answer(problem, input, answer_from))?;
+            let case = Case {
+                input: input.to_vec(),
+                answer: answer.map(files::as_text),
+                arguments: arguments.clone(),
+            };
             let conditions = Conditions { patience, ..Conditions::default() };
-            let outcome = self.problem.output_check.attempt(self.contestant, &case, conditions)?;
+            let outcome = problem.output_check.attempt(contestant, &case, conditions)?;
             Ok(Finding { case, outcome })
         };
-        attempt().map_err(|error| anyhow!("{error:#}\nthe input was:{}", text::head(input, 8)))
+        run().map_err(|error| anyhow!("{error:#}\nthe input was:{}", text::head(input, 8)))
+    }
+
+    /// In a package, an input may leave its test's group for the last, which is usually the widest.
+    pub(super) fn validate(
+        problem: &Problem,
+        input: &[u8],
+        arguments: &TestArguments,
+    ) -> Result<Validity> {
+        let Some(validator) = &problem.validator else { return Ok(Ok(Ranges::new())) };
+        match validator.validate(input, arguments)? {
+            Err(_) if *arguments != *problem.loosest_arguments => {
+                validator.validate(input, &problem.loosest_arguments)
+            }
+            validity => Ok(validity),
+        }
     }
 }

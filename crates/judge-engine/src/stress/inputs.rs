@@ -2,8 +2,8 @@
 
 use super::{Counterexample, Provenance, StressTest};
 use anyhow::Result;
-use judge_base::events;
-use judge_model::{Drawn, Generator, HookedGenerator, Recipe, Script, Unreached};
+use judge_base::{events, files};
+use judge_model::{Drawn, HookedGenerator, Problem, Recipe, Script, Unreached};
 use judge_shrink::draws;
 use std::time::{Duration, Instant};
 
@@ -11,11 +11,13 @@ use std::time::{Duration, Instant};
 const MOST_SUPPLIED: usize = 300_000;
 /// A case that is still small, but has enough in it to tell two seeds apart.
 const SAMPLE_CASE: u64 = 59;
+/// Seeds that are far apart, as near ones start testlib on almost the same numbers.
+const OTHER_SEEDS: [u64; 5] = [7, 3_141, 926_535, 89_793_238, 462_643_383];
 
 pub struct Inputs<'a> {
-    generator: &'a dyn Generator,
-    /// Set if it does not follow its seed. The judge then supplies its draws, so that every case
-    /// differs and can be made again.
+    stress: &'a StressTest<'a>,
+    /// Set if the generator does not follow its seed. The judge then supplies its draws, so that
+    /// every case differs and can be made again.
     driven: Option<&'a dyn HookedGenerator>,
 }
 
@@ -27,77 +29,107 @@ pub struct Replay<'a> {
     pub start: Drawn,
 }
 
+/// As it would be read back from a saved case.
+fn printed(problem: &Problem, recipe: &Recipe) -> Result<Vec<u8>> {
+    problem.generator()?.generate(recipe).map(files::as_text)
+}
+
 impl<'a> StressTest<'a> {
-    pub(super) fn inputs(&self) -> Result<Inputs<'a>> {
-        let (generator, sample) =
-            (self.problem.generator()?, self.schedule.recipe(self.seed, SAMPLE_CASE));
-        let print = |step: u64| {
-            generator
-                .generate(&Recipe { seed: sample.seed.wrapping_add(step), ..sample.clone() })
-                .ok()
+    pub(super) fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>> {
+        self.quickly(|problem| printed(problem, recipe), |_| true)
+    }
+
+    /// The hooked build is the same with shortcuts or without, so only one is made.
+    fn hooked(&self) -> Result<&'a dyn HookedGenerator, Unreached> {
+        self.shortcuts
+            .offered()
+            .unwrap_or(self.plain)
+            .problem
+            .generator
+            .as_deref()
+            .ok_or("there is none")?
+            .hooked()
+    }
+
+    pub(super) fn inputs(&'a self) -> Result<Inputs<'a>> {
+        let is_trusted = self.plain.problem.generator()?.is_trusted();
+        let driven = if is_trusted { None } else { self.driven_generator() };
+        Ok(Inputs { stress: self, driven })
+    }
+
+    /// A generator that fails on the sample is left as it is: the search meets that failure too.
+    fn driven_generator(&self) -> Option<&'a dyn HookedGenerator> {
+        let sample = self.schedule.recipe(self.seed, SAMPLE_CASE);
+        let plain = || printed(self.plain.problem, &sample).ok();
+        let first = plain()?;
+        let is_repeatable = plain()? == first;
+        if is_repeatable && self.generate(&sample).ok()? != first && plain()? == first {
+            self.shortcuts.drop_all();
+        }
+        let same_with = |&seed: &u64| {
+            self.generate(&Recipe { seed, ..sample.clone() }).is_ok_and(|it| it == first)
         };
-        let strays = || {
-            let first = print(0)?;
-            let is_stuck = (1..4).all(|step| print(step).as_ref() == Some(&first));
-            let driven = (is_stuck || print(0)? != first).then(|| generator.hooked().ok())??;
-            let draws = driven.draw(&sample, None, None).ok()?.draws;
-            ((1..MOST_SUPPLIED).contains(&draws.len()) && !draws::repeats_itself(&draws))
-                .then_some(())?;
-            if is_stuck {
-                events::note(
-                    "the generator printed the same input for several seeds, so judge supplies its draws",
-                );
-            }
-            Some(driven)
+        let is_stuck = is_repeatable && OTHER_SEEDS.iter().all(same_with);
+        let driven = (is_stuck || !is_repeatable).then(|| self.hooked().ok())??;
+        let drawn = driven.draw(&sample, None, None).ok()?;
+        // A seeded generator with few outputs may print one of them six times.
+        let follows_seed = |&seed: &u64| {
+            driven
+                .draw(&Recipe { seed, ..sample.clone() }, None, None)
+                .is_ok_and(|other| other.draws != drawn.draws)
         };
-        Ok(Inputs { generator, driven: (!generator.is_trusted()).then(strays).flatten() })
+        if !(1..MOST_SUPPLIED).contains(&drawn.draws.len()) || draws::repeats_itself(&drawn) {
+            return None;
+        }
+        if is_stuck && !OTHER_SEEDS.iter().any(follows_seed) {
+            events::note(
+                "the generator printed the same input for several seeds, so judge supplies its draws",
+            );
+        }
+        Some(driven)
     }
 
     pub(super) fn replay(&self, found: &Counterexample) -> Result<Replay<'a>, Unreached> {
-        let generator = self.problem.generator.as_deref().ok_or("there is none")?;
-        let hooked = generator.hooked()?;
+        let hooked = self.hooked()?;
         let (recipe, drawn) = match &found.provenance {
             Provenance::Generated { recipe, drawn, .. } => (recipe.clone(), drawn.clone()),
             _ => (self.schedule.recipe(self.seed, SAMPLE_CASE), None),
         };
-        let fails = |_| "it fails with the hooks".to_string();
-        let start = drawn.map_or_else(|| hooked.draw(&recipe, None, None).map_err(fails), Ok)?;
-        let alone = || generator.generate(&recipe).ok();
+        let draw = |script| {
+            hooked.draw(&recipe, script, None).map_err(|_| "it fails with the hooks".to_string())
+        };
+        let start = drawn.map_or_else(|| draw(None), Ok)?;
+        let alone = || self.generate(&recipe).ok();
         if start.input != found.finding.case.input {
             let printed = alone();
             if printed.as_ref() != Some(&start.input)
                 && printed == alone()
-                && Some(hooked.draw(&recipe, None, None).map_err(fails)?.input) != alone()
+                && Some(draw(None)?.input) != alone()
             {
                 return Err("it prints something else with the hooks".to_string());
             }
         }
+        let unknown = hooked.unhooked_source().unwrap_or("a source that judge does not know");
         if start.draws.is_empty() {
-            return Err("it draws from no source that judge knows".to_string());
+            return Err(match hooked.unhooked_source() {
+                Some(source) => format!("it draws from {source}"),
+                None => "it draws from no source that judge knows".to_string(),
+            });
         }
-        if draws::repeats_itself(&start.draws) {
+        if draws::repeats_itself(&start) {
             return Err("it draws the same numbers twice, and may rely on that".to_string());
         }
-        let began = Instant::now();
-        if hooked
-            .draw(&recipe, Some(&draws::script(start.draws.clone())), None)
-            .map_err(fails)?
-            .input
-            != start.input
-        {
-            return Err("it also draws from a source that judge does not know".to_string());
+        let (script, began) = (draws::script(start.draws.clone()), Instant::now());
+        if draw(Some(&script))?.input != start.input {
+            return Err(format!("it also draws from {unknown}"));
         }
-        Ok(Replay {
-            hooked,
-            recipe,
-            patience: (5 * began.elapsed()).max(Duration::from_millis(250)),
-            start,
-        })
+        let patience = (5 * began.elapsed()).max(Duration::from_millis(250));
+        Ok(Replay { hooked, recipe, patience, start })
     }
 }
 
 impl Inputs<'_> {
-    /// With the draws, if the judge supplied them.
+    /// With the draws, if the judge supplied them. Where that fails, the generator runs alone.
     pub fn generate(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<Drawn>)> {
         let script = Script {
             seed: recipe.seed << 20,
@@ -106,13 +138,20 @@ impl Inputs<'_> {
         };
         match self.driven.and_then(|driven| driven.draw(recipe, Some(&script), None).ok()) {
             Some(drawn) => Ok((drawn.input.clone(), Some(drawn))),
-            None => Ok((self.generator.generate(recipe)?, None)),
+            None => Ok((self.stress.generate(recipe)?, None)),
         }
     }
 }
 
 impl Replay<'_> {
+    /// `None` if the generator fails on these draws, or starts to repeat them.
     pub fn play(&self, script: &Script) -> Option<Drawn> {
-        self.hooked.draw(&self.recipe, Some(script), Some(self.patience)).ok()
+        let drawn = self.hooked.draw(&self.recipe, Some(script), Some(self.patience));
+        drawn.ok().filter(|drawn| !drawn.rewinds)
+    }
+
+    /// Why some of the draws are out of reach, if they are.
+    pub fn gap(&self) -> Option<Unreached> {
+        self.hooked.unhooked_source().map(|source| format!("it also draws from {source}"))
     }
 }

@@ -4,18 +4,21 @@ mod attempt;
 mod inputs;
 mod schedule;
 mod search;
+mod shortcuts;
 mod shrink;
 
 pub use schedule::Schedule;
 pub use search::{Budget, Passes};
+pub use shortcuts::{Setup, Shortcuts};
 pub use shrink::{Reduction, Shrinking};
 
 use crate::Finding;
-use judge_model::{Contestant, Drawn, Problem, Recipe};
+use judge_model::{Drawn, Recipe};
 
 pub struct StressTest<'a> {
-    pub problem: &'a Problem,
-    pub contestant: &'a dyn Contestant,
+    /// As `judge test` runs them. Only this decides a verdict.
+    pub plain: Setup<'a>,
+    pub shortcuts: Shortcuts<'a>,
     /// Whether the problem's solver may stand in for the naive one. Not when it is the contestant.
     pub trusts_solver: bool,
     pub schedule: Schedule,

@@ -1,13 +1,14 @@
 //! Looks for a first failure: among generated inputs, in a given one, or among the tests.
 
-use super::attempt::AnswerFrom;
+use super::attempt::{AnswerFrom, Attempt};
 use super::inputs::Inputs;
+use super::shortcuts::is_audited;
 use super::{Counterexample, Provenance, StressTest};
 use crate::{Finding, Grader};
 use anyhow::{Context, Result, anyhow};
 use judge_base::events::Task;
 use judge_base::{files, lock, text, workers};
-use judge_model::{Origin, Recipe, Settings, Suite, Test, Verdict};
+use judge_model::{Drawn, Origin, Recipe, Settings, Suite, Test, Verdict};
 use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Mutex;
@@ -18,6 +19,8 @@ const INPUTS_COMPARED: u64 = 200;
 /// By this case the small ones have had their chance, and the large ones get theirs.
 const CASES_BEFORE_LARGE: u64 = 300;
 const LARGE_CASES: u64 = 48;
+/// The jury may work on a case for this long after the time is up.
+const GRACE: Duration = Duration::from_millis(700);
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -30,6 +33,10 @@ pub struct Budget {
 pub struct Passes {
     pub passed: u64,
     pub large_passed: u64,
+    /// Large cases that could not be made.
+    pub large_skipped: Skipped,
+    /// Cases that the jury was still working on when the time ran out.
+    pub unfinished: Skipped,
     /// The highest setting of each parameter.
     pub reached: Settings,
     any_input: bool,
@@ -38,8 +45,35 @@ pub struct Passes {
     different: HashSet<String>,
 }
 
+#[derive(Default)]
+pub struct Skipped {
+    pub count: u64,
+    pub first_cause: String,
+}
+
+impl Skipped {
+    pub(super) fn add(&mut self, cause: &anyhow::Error) {
+        if self.count == 0 {
+            self.first_cause = format!("{cause:#}");
+        }
+        self.count += 1;
+    }
+
+    fn warning(&self, noun: &str, what: &str) -> Option<String> {
+        (self.count > 0).then(|| {
+            format!("{} {what}; the first: {}", text::count(self.count, noun), self.first_cause)
+        })
+    }
+}
+
 impl Passes {
-    pub fn warning(&self) -> Option<String> {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let large = self.large_skipped.warning("large case", "could not be made");
+        let unfinished = self.unfinished.warning("case", "went unanswered");
+        [self.lack_of_variety(), large, unfinished].into_iter().flatten()
+    }
+
+    fn lack_of_variety(&self) -> Option<String> {
         match (self.different.len() as u64, self.compared) {
             (1, 2..) => Some("the generator printed the same input for every seed; it should seed itself from its first argument".to_string()),
             (different, compared) if different > 1 && different * 20 <= compared => {
@@ -72,15 +106,23 @@ struct Search<'a> {
     inputs: Inputs<'a>,
     passes: Mutex<&'a mut Passes>,
     task: Task,
+    /// When the jury's work on a case is given up.
+    cutoff: Option<Instant>,
+}
+
+struct Made {
+    recipe: Recipe,
+    input: Vec<u8>,
+    drawn: Option<Drawn>,
 }
 
 impl StressTest<'_> {
     /// The first generated case that fails.
     pub fn search(&self, budget: Budget, passes: &mut Passes) -> Result<Option<Counterexample>> {
         let task = Task::start("no failure yet", None);
-        let search =
-            Search { stress: self, inputs: self.inputs()?, passes: Mutex::new(passes), task };
-        let start = Instant::now();
+        let (inputs, start) = (self.inputs()?, Instant::now());
+        let cutoff = budget.time.map(|time| start + time + GRACE);
+        let search = Search { stress: self, inputs, passes: Mutex::new(passes), task, cutoff };
         let until = |share: f64| budget.time.map(|time| start + time.mul_f64(share));
         let cases = budget.cases.unwrap_or(u64::MAX);
         let mut first = 0;
@@ -104,8 +146,10 @@ impl StressTest<'_> {
 
     /// Tries a valid input of any size.
     pub fn try_given(&self, input: &[u8], passes: &mut Passes) -> Result<Option<Counterexample>> {
-        let finding =
-            self.attempt(input, &self.problem.loosest_arguments, AnswerFrom::BySize, [None; 2])?;
+        let finding = self.run(
+            self.plain,
+            Attempt::new(input, &self.plain.problem.loosest_arguments, AnswerFrom::BySize),
+        )?;
         if finding.outcome.cause.is_some() {
             return Ok(Some(Counterexample { finding, provenance: Provenance::Given }));
         }
@@ -122,7 +166,7 @@ impl StressTest<'_> {
             Origin::Generated { .. } => u64::MAX,
         });
         let grader = Grader {
-            problem: self.problem,
+            problem: self.plain.problem,
             suite,
             jobs: self.jobs,
             run_all: true,
@@ -130,7 +174,7 @@ impl StressTest<'_> {
         };
         let (task, passes) = (Task::start("tests", Some(tests.len())), Mutex::new(passes));
         let attempt = |test: &Test| -> Result<Option<Counterexample>> {
-            let Some(finding) = grader.run(self.contestant, test, &|| false)? else {
+            let Some(finding) = grader.run(self.plain.contestant, test, &|| false)? else {
                 return Ok(None);
             };
             task.advance();
@@ -164,60 +208,63 @@ impl Search<'_> {
             numbers.start + step < numbers.end
                 && deadline
                     .is_none_or(|deadline| numbers.start + step == 0 || Instant::now() < deadline)
-                && !workers::interrupted()
+                && !workers::must_stop()
         };
         let attempt = |step| {
-            self.try_case(numbers.start + step, is_large)
-                .transpose()
-                .filter(|it| it.is_ok() || !workers::interrupted())
+            let (number, started) = (numbers.start + step, Instant::now());
+            // The first case is always seen through, so that no search passes on nothing.
+            let cutoff = self.cutoff.filter(|_| number > 0);
+            match self.try_case(number, is_large, cutoff) {
+                Err(_) if workers::must_stop() => None,
+                Err(error) if cutoff.is_some_and(|cutoff| Instant::now() >= cutoff) => {
+                    // Only a case that took long says something about the jury.
+                    if started.elapsed() > 3 * GRACE {
+                        lock(&self.passes).unfinished.add(&error);
+                    }
+                    None
+                }
+                result => result.transpose(),
+            }
         };
         workers::find_first(self.stress.jobs, more, attempt).map(|(_, found)| found).transpose()
     }
 
-    fn try_case(&self, number: u64, is_large: bool) -> Result<Option<Counterexample>> {
-        let StressTest { problem, schedule, seed, .. } = self.stress;
-        let generator = problem.generator()?;
-        let named = |recipe: &Recipe| {
-            format!("with the generator's arguments `{}`", generator.arguments(recipe).join(" "))
-        };
-        let (recipe, (input, drawn)) = if is_large {
-            let mut recipes = schedule.large_recipes(*seed, number).into_iter();
-            let Some(made) =
-                recipes.find_map(|recipe| self.valid_input(&recipe).ok().map(|it| (recipe, it)))
-            else {
-                return Ok(None);
-            };
-            made
-        } else {
-            let recipe = schedule.recipe(*seed, number);
-            let made = self.valid_input(&recipe).with_context(|| named(&recipe))?;
-            (recipe, made)
-        };
-        // A compiled-in solver is held to the naive one by its own tests, and is far quicker.
+    fn try_case(
+        &self,
+        number: u64,
+        is_large: bool,
+        cutoff: Option<Instant>,
+    ) -> Result<Option<Counterexample>> {
+        let (stress, problem) = (self.stress, self.stress.plain.problem);
+        let made = workers::until(cutoff, || match is_large {
+            true => self.large_input(number),
+            false => self.valid_input(stress.schedule.recipe(stress.seed, number)).map(Some),
+        });
+        let Some(Made { recipe, input, drawn }) = made? else { return Ok(None) };
+        // A trusted solver is held to the naive one by its own tests, and is far quicker.
         let is_vouched_for =
-            problem.solver.as_ref().is_some_and(|solver| solver.is_trusted()) && input.len() > 1024;
+            problem.solver.as_ref().is_some_and(|it| it.is_trusted()) && input.len() > 1024;
         let answer_from =
             if is_large || is_vouched_for { AnswerFrom::Solver } else { AnswerFrom::Naive };
-        let attempt = || {
-            self.stress
-                .attempt(&input, &problem.loosest_arguments, answer_from, [None; 2])
-                .with_context(|| named(&recipe))
+        let attempt = Attempt {
+            answer_by: cutoff,
+            ..Attempt::new(&input, &problem.loosest_arguments, answer_from)
         };
-        let mut finding = attempt()?;
+        let attempt =
+            |is_audit| stress.confirmed(attempt, is_audit).with_context(|| self.named(&recipe));
+        let mut finding = attempt(is_large || is_audited(number))?;
         if finding.outcome.close_call && finding.outcome.verdict() == Verdict::Tle {
-            finding = attempt()?;
+            finding = attempt(true)?;
         }
         if finding.outcome.cause.is_some() {
-            return Ok(Some(Counterexample {
-                finding,
-                provenance: Provenance::Generated { number, is_large, recipe, drawn },
-            }));
+            let provenance = Provenance::Generated { number, is_large, recipe, drawn };
+            return Ok(Some(Counterexample { finding, provenance }));
         }
         self.task.advance();
         let mut passes = lock(&self.passes);
         *(if is_large { &mut passes.large_passed } else { &mut passes.passed }) += 1;
         passes.count(&finding);
-        if !generator.is_trusted() && passes.compared < INPUTS_COMPARED {
+        if !problem.generator()?.is_trusted() && passes.compared < INPUTS_COMPARED {
             passes.compared += 1;
             passes.different.insert(files::hash([&input]));
         }
@@ -228,21 +275,42 @@ impl Search<'_> {
         Ok(None)
     }
 
-    fn valid_input(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<judge_model::Drawn>)> {
-        let (problem, made) = (self.stress.problem, self.inputs.generate(recipe)?);
-        // The tests hold the built-in generators to the built-in validators.
-        let is_vouched_for = |validator: &dyn judge_model::Validator| {
-            validator.is_trusted() && problem.generator.as_ref().is_some_and(|it| it.is_trusted())
-        };
-        if problem.validator.as_deref().is_some_and(|validator| !is_vouched_for(validator)) {
+    fn named(&self, recipe: &Recipe) -> String {
+        let arguments =
+            self.stress.plain.problem.generator.iter().flat_map(|it| it.arguments(recipe));
+        format!("with the generator's arguments `{}`", Vec::from_iter(arguments).join(" "))
+    }
+
+    /// The first of ever smaller recipes to give a valid input.
+    fn large_input(&self, number: u64) -> Result<Option<Made>> {
+        let mut failure = None;
+        for recipe in self.stress.schedule.large_recipes(self.stress.seed, number) {
+            match self.valid_input(recipe) {
+                Ok(made) => return Ok(Some(made)),
+                Err(error) if workers::must_stop() => return Err(error),
+                Err(error) => failure = Some(error),
+            }
+        }
+        failure.iter().for_each(|cause| lock(&self.passes).large_skipped.add(cause));
+        Ok(None)
+    }
+
+    fn valid_input(&self, recipe: Recipe) -> Result<Made> {
+        let problem = self.stress.plain.problem;
+        let (input, drawn) = self.inputs.generate(&recipe).with_context(|| self.named(&recipe))?;
+        let is_vouched_for = problem.generator()?.is_trusted()
+            && problem.validator.as_ref().is_none_or(|it| it.is_trusted());
+        if !is_vouched_for {
+            let validate = |it| StressTest::validate(it, &input, &problem.loosest_arguments);
             let rejects = |cause| {
                 anyhow!(
                     "the validator rejects the generator's input: {cause}{}",
-                    text::head(&made.0, 8)
+                    text::head(&input, 8)
                 )
             };
-            self.stress.validate(&made.0, &problem.loosest_arguments)?.map_err(rejects)?;
+            let validity = self.stress.quickly(validate, Result::is_ok);
+            validity.and_then(|it| it.map_err(rejects)).with_context(|| self.named(&recipe))?;
         }
-        Ok(made)
+        Ok(Made { recipe, input, drawn })
     }
 }

@@ -1,13 +1,13 @@
 //! Makes a finding smaller, while it stays valid and keeps its verdict.
 
-use super::attempt::AnswerFrom;
-use super::{Counterexample, Provenance, StressTest};
+use super::attempt::{AnswerFrom, Attempt};
+use super::{Counterexample, Provenance, Setup, StressTest};
 use crate::Finding;
 use anyhow::Result;
 use judge_base::events::{self, Task};
 use judge_base::{files, lock, text, workers};
 use judge_model::*;
-use judge_shrink::{Oracle, Reducer, Trial, draws};
+use judge_shrink::{Oracle, Patience, Reducer, Trial, draws};
 use std::collections::HashMap;
 use std::sync::{Mutex, Once};
 use std::time::{Duration, Instant};
@@ -20,6 +20,10 @@ const REPEATS: usize = 20;
 const REPEAT_TIME: Duration = Duration::from_millis(1500);
 /// For a solution that fails only sometimes, a candidate gets this many chances.
 const FLAKY_CHANCES: usize = 5;
+/// With nothing smaller found for this long, searches by chance end.
+const GAMBLING_TIME: Duration = Duration::from_secs(3);
+/// And after this long, or a fifth of the time allowed if that is more, all shrinking does.
+const STALLING_TIME: Duration = Duration::from_secs(9);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shrinking {
@@ -40,6 +44,7 @@ pub struct Reduction {
 
 struct Candidates<'a> {
     stress: &'a StressTest<'a>,
+    setup: Setup<'a>,
     first: &'a Finding,
     /// A trusted solver that has to pass too, where stored answers need not be outputs.
     control: Option<Box<dyn Contestant>>,
@@ -54,27 +59,78 @@ struct Candidates<'a> {
 
 impl StressTest<'_> {
     pub fn shrink(&self, found: Counterexample, time: Duration) -> Result<Reduction> {
-        let (problem, first, deadline) = (self.problem, &found.finding, Instant::now() + time);
-        let was_flaky = self.is_flaky(first, REPEATS / 4, REPEAT_TIME / 4);
-        let needs_control =
-            problem.naive.is_none() && !matches!(problem.output_check, OutputCheck::Tokens(_));
+        let (first, deadline) = (&found.finding, Instant::now() + time);
+        let is_slow = first.outcome.verdict() == Verdict::Tle;
+        let was_flaky = !is_slow && self.is_flaky(first, REPEATS / 4, REPEAT_TIME / 4);
+        let same_verdict = |setup, finding: &Finding| {
+            let again = || {
+                self.run(
+                    setup,
+                    Attempt::new(&finding.case.input, &finding.case.arguments, AnswerFrom::BySize),
+                )
+            };
+            let mut chances = (0..if was_flaky { REPEATS } else { 1 }).map(|_| again());
+            chances
+                .find_map(|it| it.ok().filter(|it| it.outcome.verdict() == first.outcome.verdict()))
+        };
+        if self
+            .shortcuts
+            .quick()
+            .is_some_and(|quick| !is_slow && same_verdict(quick, first).is_none())
+            && !workers::interrupted()
+        {
+            self.shortcuts.drop_all();
+        }
+        let reduce = || workers::until(Some(deadline), || self.reduce(&found, time, was_flaky));
+        let mut reduction = reduce()?;
+        if self.shortcuts.quick().is_some() && reduction.finding.case.input != first.case.input {
+            // Even Ctrl-C must not leave a case that only a shortcut fails.
+            let confirmed =
+                workers::in_spite_of_interrupt(|| same_verdict(self.plain, &reduction.finding));
+            match confirmed {
+                Some(finding) => reduction.finding = finding,
+                None => {
+                    if !workers::interrupted() {
+                        self.shortcuts.drop_all();
+                    }
+                    reduction = reduce()?;
+                }
+            }
+        }
+        let finding = &reduction.finding;
+        reduction.flaky = (was_flaky && finding.case.input == first.case.input)
+            || ((!is_slow || finding.outcome.close_call)
+                && self.is_flaky(finding, REPEATS, REPEAT_TIME));
+        self.doubt_the_checker(finding);
+        Ok(reduction)
+    }
+
+    /// Runs the passes, in the fastest setup that is left.
+    fn reduce(&self, found: &Counterexample, time: Duration, is_flaky: bool) -> Result<Reduction> {
+        let (setup, first) = (self.fastest(), &found.finding);
+        let problem = setup.problem;
+        let needs_control = problem.naive.is_none() && problem.output_check.role().is_some();
         let control = problem.solver.as_ref().filter(|_| needs_control && self.trusts_solver);
         let candidates = Candidates {
             stress: self,
+            setup,
             first,
             control: control.map(|solver| solver.enter(problem.limits)).transpose()?,
-            chances: if was_flaky { FLAKY_CHANCES } else { 1 },
+            chances: if is_flaky { FLAKY_CHANCES } else { 1 },
             costs: Mutex::default(),
             failures: Mutex::default(),
             best: Mutex::default(),
             warned: Once::new(),
             task: Task::start(&format!("shrinking {}", first.outcome.verdict()), None),
         };
-        let mut reducer =
-            Reducer::new(first.case.input.clone(), &candidates, self.jobs, Some(deadline));
         let is_program =
             problem.generator.as_ref().is_some_and(|generator| !generator.is_trusted());
-        let replay = is_program.then(|| self.replay(&found)).transpose();
+        let replay = is_program.then(|| self.replay(found)).transpose();
+        let patience =
+            Patience { with_chance: GAMBLING_TIME, overall: STALLING_TIME.max(time / 5) };
+        let mut reducer =
+            Reducer::new(first.case.input.clone(), &candidates, self.jobs, Some(patience));
+        let is_out_of_time = workers::must_stop();
         let mut passes = || {
             let is_generated = matches!(found.provenance, Provenance::Generated { .. });
             if !is_generated {
@@ -96,26 +152,23 @@ impl StressTest<'_> {
             }
         };
         let shrinking = match passes() {
+            _ if is_out_of_time => Shrinking::CutShort,
             _ if problem.validator.is_none() && !matches!(replay, Ok(Some(_))) => {
                 Shrinking::Unedited
             }
-            Some(()) if !workers::interrupted() => Shrinking::Finished,
-            _ => Shrinking::CutShort,
+            Some(()) => Shrinking::Finished,
+            None => Shrinking::CutShort,
+        };
+        let unreached = match replay {
+            Ok(replay) => replay.and_then(|replay| replay.gap()),
+            Err(reason) => Some(reason).filter(|_| !is_out_of_time),
         };
         let finding = lock(&candidates.best).take().unwrap_or_else(|| first.clone());
-        let flaky = self.is_flaky(&finding, REPEATS, REPEAT_TIME)
-            || (was_flaky && finding.case.input == first.case.input);
-        self.doubt_the_checker(&finding);
-        Ok(Reduction {
-            finding,
-            shrinking,
-            unreached: replay.err().filter(|_| !workers::interrupted()),
-            flaky,
-        })
+        Ok(Reduction { finding, shrinking, unreached, flaky: false })
     }
 
     fn shrink_text(&self, reducer: &mut Reducer) -> Option<()> {
-        let Some(validator) = &self.problem.validator else { return Some(()) };
+        let Some(validator) = &self.plain.problem.validator else { return Some(()) };
         let (start, mut ending) = (reducer.best().to_vec(), Some(()));
         let typed = validator.shrink(&start, &mut |candidate| {
             let adopted = reducer.offer(candidate);
@@ -127,18 +180,14 @@ impl StressTest<'_> {
 
     /// Only the generator's own inputs are tried.
     fn generate_smaller(&self, reducer: &mut Reducer, provenance: &Provenance) -> Option<()> {
-        let (Provenance::Generated { number, .. }, Some(generator)) =
-            (provenance, &self.problem.generator)
-        else {
-            return Some(());
-        };
+        let Provenance::Generated { number, .. } = provenance else { return Some(()) };
         let (start, mut tried) = (Instant::now(), 0);
         loop {
             let best = reducer.best().len();
             let found = reducer.first(MORE_CASES - tried, true, |step| {
                 let recipe = self.schedule.recipe(self.seed, number + 1 + (tried + step) as u64);
                 let input =
-                    (start.elapsed() < MORE_TIME).then(|| generator.generate(&recipe).ok())??;
+                    (start.elapsed() < MORE_TIME).then(|| self.generate(&recipe).ok())??;
                 (input.len() < best).then_some((input, ()))
             })?;
             let Some((step, ())) = found else { return Some(()) };
@@ -146,36 +195,20 @@ impl StressTest<'_> {
         }
     }
 
-    /// In a package, an input may leave its test's group for the last, which is usually the widest.
-    pub(super) fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity> {
-        let Some(validator) = &self.problem.validator else { return Ok(Ok(Ranges::new())) };
-        match validator.validate(input, arguments)? {
-            Err(_) if *arguments != *self.problem.loosest_arguments => {
-                validator.validate(input, &self.problem.loosest_arguments)
-            }
-            validity => Ok(validity),
-        }
-    }
-
     fn is_flaky(&self, finding: &Finding, repeats: usize, time: Duration) -> bool {
-        let (start, output_check) = (Instant::now(), &self.problem.output_check);
-        let again = |_| {
-            output_check
-                .attempt(
-                    self.contestant,
-                    &finding.case,
-                    Conditions { fresh: true, ..Conditions::default() },
-                )
-                .ok()
-        };
-        let mut outcomes = (0..repeats).take_while(|_| start.elapsed() < time).map_while(again);
-        outcomes.any(|outcome| outcome.cause.is_none())
+        let Setup { problem, contestant } = self.plain;
+        let again =
+            |_| problem.output_check.attempt(contestant, &finding.case, Conditions::default()).ok();
+        // A run that the deadline stops shows nothing, and ends the repeats.
+        workers::until(Some(Instant::now() + time), || {
+            (0..repeats).map_while(again).any(|outcome| outcome.cause.is_none())
+        })
     }
 
     fn doubt_the_checker(&self, Finding { case, outcome }: &Finding) {
         if let (OutputCheck::Checker(checker), Some(answer), Verdict::Wa) =
-            (&self.problem.output_check, &case.answer, outcome.verdict())
-            && self.problem.naive.is_some()
+            (&self.plain.problem.output_check, &case.answer, outcome.verdict())
+            && self.plain.problem.naive.is_some()
             && checker.check(case, answer).is_ok_and(|ruling| ruling.fault.is_some())
         {
             events::warn(
@@ -199,10 +232,12 @@ impl Candidates<'_> {
         (self.first.outcome.verdict() != Verdict::Tle).then_some(patience)
     }
 
-    fn attempt(&self, input: &[u8], patience: [Option<Duration>; 2]) -> Result<Finding> {
-        self.timed(1, || {
-            self.stress.attempt(input, &self.first.case.arguments, AnswerFrom::BySize, patience)
-        })
+    fn attempt(&self, input: &[u8], patience: Option<Duration>) -> Result<Finding> {
+        let attempt = Attempt {
+            patience,
+            ..Attempt::new(input, &self.first.case.arguments, AnswerFrom::BySize)
+        };
+        self.timed(1, || self.stress.run(self.setup, attempt))
     }
 
     fn fails_alike(&self, Finding { outcome, .. }: &Finding) -> bool {
@@ -220,18 +255,24 @@ impl Candidates<'_> {
             && self.chances == 1
             && self.patience().is_some();
         if is_run_first && !generated {
-            let brief = Some(Duration::from_secs_f64(validating));
-            if self.attempt(input, [brief; 2]).is_ok_and(|tried| tried.outcome.cause.is_none()) {
+            let brief = Instant::now() + Duration::from_secs_f64(2.0 * validating);
+            let tried = workers::until(Some(brief), || self.attempt(input, None));
+            if tried.is_ok_and(|tried| tried.outcome.cause.is_none()) {
                 return Ok(Trial::Passes);
             }
         }
-        if self.timed(0, || self.stress.validate(input, &self.first.case.arguments))?.is_err() {
+        if self
+            .timed(0, || {
+                StressTest::validate(self.setup.problem, input, &self.first.case.arguments)
+            })?
+            .is_err()
+        {
             return Ok(Trial::Invalid);
         }
         for _ in 0..self.chances {
-            let tried = self.attempt(input, [None, self.patience()])?;
+            let tried = self.attempt(input, self.patience())?;
             if self.fails_alike(&tried) {
-                let output_check = &self.stress.problem.output_check;
+                let output_check = &self.setup.problem.output_check;
                 let control = self
                     .control
                     .as_ref()
@@ -255,7 +296,7 @@ impl Oracle for Candidates<'_> {
         }
         match self.trial(input, generated) {
             Ok(trial) => Some(trial),
-            Err(_) if workers::interrupted() => None,
+            Err(_) if workers::must_stop() => None,
             Err(error) => {
                 self.warned
                     .call_once(|| events::warn(format!("a smaller input was dropped: {error:#}")));

@@ -122,12 +122,7 @@ pub fn staged(package: &Package, mut source: Source, is_solution: bool) -> Resul
 impl Programs<'_> {
     fn program(&self, role: &'static str, path: &Path, is_solution: bool) -> Result<JuryProgram> {
         let Package { folder, settings } = self.package;
-        // A validator meets every test, so it is always worth a quick start.
-        let source = Source {
-            shortcuts: self.shortcuts || !is_solution,
-            rebuilt: false,
-            ..path.to_path_buf().into()
-        };
+        let source = Source { shortcuts: self.shortcuts, ..path.to_path_buf().into() };
         let label = judge_base::text::path(path.strip_prefix(folder)?);
         Ok(JuryProgram::new(role, staged(self.package, source, is_solution)?, settings.limits)
             .of_package(label, settings.validation_seconds))

@@ -78,9 +78,9 @@ impl Handle {
             Place::Scratch => Some(scratch.clone().into()),
             Place::In(folder) => Some(folder.into()),
         };
-        let Job { cpu_seconds, wall_seconds, fresh, .. } = job;
+        let Job { cpu_seconds, wall_seconds, .. } = job;
         let arguments = job.arguments.into_iter().map(word).collect();
-        let order = Order::Run(Request { arguments, folder, cpu_seconds, wall_seconds, fresh });
+        let order = Order::Run(Request { arguments, folder, cpu_seconds, wall_seconds });
         let sent =
             link::send(&self.socket, &order, &Vec::from_iter(job.streams.iter().map(AsFd::as_fd)));
         // The other end of a pipe must see it close when the program ends.

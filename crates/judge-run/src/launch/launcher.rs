@@ -70,7 +70,7 @@ impl Launcher {
     }
 
     fn run(&mut self, request: &Request, given: Vec<OwnedFd>) -> Result<Usage> {
-        let forks = !request.fresh && given.is_empty() && self.start_server()?;
+        let forks = given.is_empty() && self.start_server()?;
         self.rewind()?;
         let (stopped, seen, ended) =
             if forks { self.fork(request)? } else { self.spawn(request, given)? };

@@ -15,7 +15,6 @@ pub struct Request {
     pub folder: Option<OsString>,
     pub cpu_seconds: f64,
     pub wall_seconds: f64,
-    pub fresh: bool,
 }
 
 /// From the judge, after the setup. A `Stop` may come after its run has ended.

@@ -69,8 +69,7 @@ pub struct Job<'a> {
     /// It is stopped after this much CPU time, its children's included.
     pub cpu_seconds: f64,
     pub wall_seconds: f64,
-    /// Whether to start it anew even if it could be forked.
-    pub fresh: bool,
+
     pub stop: Option<&'a AtomicBool>,
 }
 

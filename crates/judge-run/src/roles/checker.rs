@@ -16,6 +16,10 @@ impl Role for CheckerProgram {
         self.programs.iter().map(|program| Ok(program.built()?.0.fingerprint.as_str())).collect()
     }
 
+    fn takes_shortcut(&self) -> bool {
+        self.programs.iter().any(|it| it.source.takes_shortcut())
+    }
+
     fn path(&self) -> Option<PathBuf> {
         Some(self.programs.first()?.source.path.clone())
     }

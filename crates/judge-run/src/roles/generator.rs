@@ -38,6 +38,10 @@ impl Role for GeneratorProgram {
         })
     }
 
+    fn takes_shortcut(&self) -> bool {
+        self.program.source.takes_shortcut()
+    }
+
     fn path(&self) -> Option<PathBuf> {
         Some(self.program.source.path.clone())
     }

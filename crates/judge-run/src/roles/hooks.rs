@@ -2,7 +2,8 @@
 //!
 //! They talk in 64-bit words, by two files in the generator's `TMPDIR`. `script`, if it is there,
 //! has the script's `zeros`, `seed` and `most_draws`, and then for each site its name, a count and
-//! that many values. `draws` gets the site, value and highest of each draw.
+//! that many values. `draws` gets the site, value and highest of each draw. A file
+//! `rewinds` says that the generator went back to an earlier state of its random numbers.
 
 use super::{Calling, JuryProgram};
 use crate::Source;
@@ -31,6 +32,7 @@ pub struct Hooked {
     calling: Calling,
     seconds: f64,
     name: String,
+    unhooked_source: Option<&'static str>,
 }
 
 impl Hooked {
@@ -55,10 +57,21 @@ impl Hooked {
                 calling,
                 seconds: program.limits.seconds,
                 name: program.name(),
+                unhooked_source: unhooked_source(&program.source)?,
             })
         };
         open().map_err(|error| format!("{error:#}"))
     }
+}
+
+fn unhooked_source(source: &Source) -> Result<Option<&'static str>> {
+    let numpy = regex_lite::Regex::new(r"\b(?:np|numpy)\.random\b|from numpy import.*\brandom\b")?;
+    for file in source.parts()?.into_iter().flat_map(|(_, files)| files) {
+        if numpy.is_match(&String::from_utf8_lossy(&files::read_raw(Some(&file))?)) {
+            return Ok(Some("NumPy"));
+        }
+    }
+    Ok(None)
 }
 
 fn rebuild(program: &JuryProgram, is_cpp: bool) -> Result<Program> {
@@ -153,14 +166,17 @@ impl HookedGenerator for Hooked {
         let job = Job {
             arguments: launch::words(&self.calling.arguments(recipe)),
             files: script.iter().map(|script| (Path::new("script"), &script[..])).collect(),
-            collect: vec!["draws"],
+            collect: vec!["draws", "rewinds"],
             ..Job::within(self.seconds)
         };
         let mut run = self.runner.run(job.given_up_after(patience))?;
         ensure!(run.succeeded(), "{} {}", self.name, run.account());
-        Ok(Drawn {
-            draws: decode(&run.collected.pop().flatten().unwrap_or_default()),
-            input: run.stdout,
-        })
+        let rewinds = run.collected.pop().flatten().is_some();
+        let draws = decode(&run.collected.pop().flatten().unwrap_or_default());
+        Ok(Drawn { draws, input: files::as_text(run.stdout), rewinds })
+    }
+
+    fn unhooked_source(&self) -> Option<&str> {
+        self.unhooked_source
     }
 }

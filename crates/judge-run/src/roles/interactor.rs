@@ -22,17 +22,15 @@ impl Interactor for InteractorProgram {
         self.checker.as_deref()
     }
 
-    fn interact(&self, contestant: &dyn Contestant, case: &Case, fresh: bool) -> Result<Outcome> {
+    fn interact(&self, contestant: &dyn Contestant, case: &Case) -> Result<Outcome> {
         self.program.built()?;
         let ((ours, pipes), (its, streams)) = (Side::new()?, Side::new()?);
         let (stop, rejected, limits) =
             (AtomicBool::new(false), AtomicBool::new(false), contestant.limits());
         let (outcome, run, talk) = std::thread::scope(|scope| {
             let solution = scope.spawn(|| {
-                contestant.run(
-                    case,
-                    Conditions { pipes: Some(pipes), stop: Some(&stop), patience: None, fresh },
-                )
+                contestant
+                    .run(case, Conditions { pipes: Some(pipes), stop: Some(&stop), patience: None })
             });
             let interactor = scope.spawn(|| {
                 let job = self.protocol.job(&self.program, case, None);

@@ -122,6 +122,10 @@ macro_rules! role {
                 Ok(self.program.built()?.0.fingerprint.clone())
             }
 
+            fn takes_shortcut(&self) -> bool {
+                self.program.source.takes_shortcut()
+            }
+
             fn path(&self) -> Option<std::path::PathBuf> {
                 Some(self.program.source.path.clone())
             }

@@ -173,7 +173,7 @@ impl Contestant for Solution {
             place: Place::Scratch,
             cpu_seconds: self.limits.overtime * self.limits.seconds,
             wall_seconds: stretch * self.limits.wall_seconds(),
-            fresh: conditions.fresh,
+
             stop: conditions.stop,
         };
         let mut run = self.runner.run(job.given_up_after(conditions.patience))?;

@@ -5,7 +5,6 @@ use crate::launch::{Job, Place, Run};
 use anyhow::{Result, ensure};
 use judge_model::{Contestant, Ending, Limits, NAIVE_BYTES, NamedFiles, Solver};
 use std::path::Path;
-use std::time::Duration;
 
 pub struct SolverProgram {
     pub program: JuryProgram,
@@ -16,8 +15,8 @@ role!(SolverProgram);
 
 impl SolverProgram {
     /// Where a problem names files, it may use those or the streams.
-    fn run(&self, input: &[u8], patience: Option<Duration>) -> Result<Run> {
-        let mut job = Job { input, ..self.program.job() }.given_up_after(patience);
+    fn run(&self, input: &[u8]) -> Result<Run> {
+        let mut job = Job { input, ..self.program.job() };
         job.files.extend(self.files.input.iter().map(|name| (Path::new(name), input)));
         job.collect.extend(self.files.output.as_deref());
         if !job.files.is_empty() || !job.collect.is_empty() {
@@ -39,12 +38,12 @@ impl Solver for SolverProgram {
         self.program.label()
     }
 
-    fn solve(&self, input: &[u8], patience: Option<Duration>) -> Result<Vec<u8>> {
-        self.answer(self.run(input, patience)?)
+    fn solve(&self, input: &[u8]) -> Result<Vec<u8>> {
+        self.answer(self.run(input)?)
     }
 
     fn solve_if_small(&self, input: &[u8]) -> Result<Option<Vec<u8>>> {
-        let run = (input.len() <= NAIVE_BYTES).then(|| self.run(input, None)).transpose()?;
+        let run = (input.len() <= NAIVE_BYTES).then(|| self.run(input)).transpose()?;
         run.filter(|run| run.usage.ending != Ending::OutOfCpuTime)
             .map(|run| self.answer(run))
             .transpose()

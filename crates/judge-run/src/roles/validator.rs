@@ -126,6 +126,10 @@ impl Role for PackageValidators {
         self.usable()?.map(|it| Ok(it.program.built()?.0.fingerprint.as_str())).collect()
     }
 
+    fn takes_shortcut(&self) -> bool {
+        self.all.iter().any(|it| it.program.source.takes_shortcut())
+    }
+
     fn path(&self) -> Option<PathBuf> {
         Some(self.folder.clone())
     }

@@ -1,7 +1,7 @@
 //! The way out of a dead end: new draws, with small counts. Most bugs have many tiny failing inputs.
 
 use super::{FRACTION, Search, sites_in_order};
-use crate::reducer::lucky_rounds;
+
 use crate::{Dice, size};
 use judge_model::{Draw, Script, WRAPS};
 use std::collections::BTreeMap;
@@ -29,7 +29,10 @@ impl Search<'_, '_> {
     pub(super) fn restart(&mut self, batches: usize) -> Option<bool> {
         let (draws, sizing) = (self.best.draws.clone(), self.sizing.clone());
         let sites = sites_in_order(&draws);
-        for _ in lucky_rounds(batches) {
+        for batch in 0..batches {
+            if batch > 0 && !self.reducer.may_gamble() {
+                break;
+            }
             let (first, known) = (self.rolls, self.reducer.known_count());
             self.rolls += BATCH;
             let script = |index| Some(roll(&draws, &sites, &sizing, &mut Dice::new(first + index)));

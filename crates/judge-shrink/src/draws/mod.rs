@@ -72,7 +72,10 @@ pub fn script(draws: Vec<Draw>) -> Script {
 
 /// Whether the first draws come again: the generator seeds twice, or copies its engine. It may rely
 /// on the two streams being equal, and edits would break that.
-pub fn repeats_itself(draws: &[Draw]) -> bool {
+pub fn repeats_itself(Drawn { draws, rewinds, .. }: &Drawn) -> bool {
+    if *rewinds {
+        return true;
+    }
     let mut bits = 0.0;
     let telling = draws.iter().take(500).position(|draw| {
         bits += (draw.highest as f64 + 1.0).log2();
@@ -150,7 +153,7 @@ impl Search<'_, '_> {
             (draws.len(), values(draws)) < (best.len(), values(best))
         };
         let found = self.reducer.first(count, true, |index| {
-            let Drawn { input, draws } = play(&script(index)?)?;
+            let Drawn { input, draws, .. } = play(&script(index)?)?;
             let own = size(&input);
             let better = match must_drop {
                 // A string of digits counts as one number, so there the bytes have to tell.
@@ -160,7 +163,7 @@ impl Search<'_, '_> {
             better.then_some((input, draws))
         })?;
         Some(found.map(|(index, draws)| {
-            self.best = Drawn { input: self.reducer.best().to_vec(), draws };
+            self.best = Drawn { input: self.reducer.best().to_vec(), draws, rewinds: false };
             index
         }))
     }

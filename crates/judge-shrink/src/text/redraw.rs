@@ -3,7 +3,7 @@
 
 use super::document::{Document, Place, Token};
 use super::{Search, cuts, layout};
-use crate::reducer::{digest, lucky_rounds};
+use crate::reducer::digest;
 use crate::{Dice, size};
 use std::collections::{BTreeSet, HashSet};
 
@@ -55,7 +55,10 @@ impl Search<'_, '_> {
         let (mut seen, mut bases) = (HashSet::new(), Vec::new());
         let mut tried = Vec::from_iter(smaller.map(Base::new));
         let seed = digest(self.reducer.best()) as u32 as usize;
-        for batch in lucky_rounds(BATCHES) {
+        for batch in 0..BATCHES {
+            if batch > 0 && !self.reducer.may_gamble() {
+                break;
+            }
             let is_new = |base: &Base| {
                 let text = base.document.render();
                 self.reducer.knows_valid(&text) && !base.free.is_empty() && seen.insert(text)

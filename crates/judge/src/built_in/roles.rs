@@ -12,7 +12,6 @@ use judge_run::roles::Solution;
 use reference::Layout;
 use std::marker::PhantomData;
 use std::sync::Arc;
-use std::time::Duration;
 
 /// About a tenth of a second of a naive solver.
 const AFFORDABLE_STEPS: usize = 200_000_000;
@@ -117,7 +116,7 @@ impl<I: Shrink> Solver for Naive<I> {
         "the built-in naive solver".to_string()
     }
 
-    fn solve(&self, input: &[u8], _: Option<Duration>) -> Result<Vec<u8>> {
+    fn solve(&self, input: &[u8]) -> Result<Vec<u8>> {
         Ok(read::<I>(input, Layout::Exact).context("the naive solver")?.solve())
     }
 
@@ -168,12 +167,12 @@ impl Solver for InProcess {
         format!("the {} solver built into judge {}", self.0.name, env!("CARGO_PKG_VERSION"))
     }
 
-    fn solve(&self, input: &[u8], _: Option<Duration>) -> Result<Vec<u8>> {
+    fn solve(&self, input: &[u8]) -> Result<Vec<u8>> {
         self.answer(input).context("the solver")
     }
 
     fn solve_if_small(&self, input: &[u8]) -> Result<Option<Vec<u8>>> {
-        self.solve(input, None).map(Some)
+        self.solve(input).map(Some)
     }
 
     /// As a process, so that it is measured as any other solution is.

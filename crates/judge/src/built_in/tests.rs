@@ -1,5 +1,5 @@
 use super::InProcess;
-use judge_engine::stress::{Budget, Passes, Schedule, Shrinking, StressTest};
+use judge_engine::stress::{Budget, Passes, Schedule, Setup, Shrinking, StressTest};
 use judge_formats::problem_folder::Library;
 use judge_formats::{ProblemSource, Purpose};
 use judge_model::{Problem, Recipe, Verdict};
@@ -22,8 +22,11 @@ fn a_wrong_built_in_solver_is_caught_and_shrunk() {
         rows.try_for_each(|row| out.write_all(row)).map_err(fastio::Error::Output)
     };
     let stress = StressTest {
-        problem: &problem,
-        contestant: &InProcess(fastio::Solver { solve, ..salary_core::THUWC }),
+        plain: Setup {
+            problem: &problem,
+            contestant: &InProcess(fastio::Solver { solve, ..salary_core::THUWC }),
+        },
+        shortcuts: Default::default(),
         trusts_solver: false,
         schedule: Schedule::of(&problem.parameters),
         seed: 1,

@@ -103,7 +103,7 @@ fn solve(origin: &dyn ProblemSource, file: Option<&Path>, naive: bool) -> Result
         problem.tidy(files::read_text(file)?)?,
         if naive { problem.naive()? } else { problem.solver()? },
     );
-    report::print_raw(&solver.solve(&input, None)?).map(|()| ExitCode::SUCCESS)
+    report::print_raw(&solver.solve(&input)?).map(|()| ExitCode::SUCCESS)
 }
 
 fn validate(problem: &Problem, paths: &[PathBuf]) -> Result<bool> {

@@ -126,7 +126,7 @@ impl Invocation<'_> {
                     .chain(flags.flat_map(|(name, value)| flag(name, value.as_ref()))),
             ));
         }
-        let generator = stress.problem.generator()?;
+        let generator = stress.plain.problem.generator()?;
         let path = generator.path().unwrap_or_default();
         let start = match languages::of(&path) {
             // A shell looks for a bare name on its PATH.

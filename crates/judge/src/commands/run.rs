@@ -12,6 +12,7 @@ pub fn run(run: &Run) -> Result<bool> {
     let flags =
         Options { compiler: run.compiler.clone(), flags: run.flags.clone(), ..Options::default() };
     let source = ContestFolder::beside(&run.file)?.solution(&run.file, &flags)?;
+    let source = judge_run::Source { rebuilt: true, ..source };
     let task = Task::start(&format!("building {}", run.file.display()), Some(1));
     let built = judge_run::build(&source)?;
     drop(task);

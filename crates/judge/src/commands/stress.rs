@@ -9,11 +9,13 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgMatches;
 use judge_base::events::{self, Task};
 use judge_base::{files, text, workers};
-use judge_engine::stress::{Budget, Counterexample, Passes, Provenance, Schedule, StressTest};
+use judge_engine::stress::{
+    Budget, Counterexample, Passes, Provenance, Schedule, Setup, Shortcuts, StressTest,
+};
 
 use judge_formats::problem_folder::Library;
 use judge_formats::{GeneratorCall, Options, ProblemSource, Purpose};
-use judge_model::{Entry, Role};
+use judge_model::{Contestant, Entry, Verdict};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -25,8 +27,23 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
         "name a solution or a problem, as in `judge stress a.cpp`"
     );
     let origin = subject::open(library, options.id.as_deref(), &options.judging)?;
-    let subject = subject(&*origin, options)?;
-    let built_in = super::compiled_solver(&*origin, &subject.problem);
+    if let Some(passed) = run_on(&*origin, options, matches)? {
+        return Ok(passed);
+    }
+    judge_engine::timing::settle(
+        &mut subject(&*origin, options, false)?.problem,
+        options.judging.jobs.count(),
+    )?;
+    run_on(&*origin, options, matches)?.context("the package changed while it was timed")
+}
+
+/// `None` if the result depends on a time limit that is still to be derived.
+fn run_on(
+    origin: &dyn ProblemSource,
+    options: &cli::Stress,
+    matches: &ArgMatches,
+) -> Result<Option<bool>> {
+    let (subject, quick) = (subject(origin, options, false)?, subject(origin, options, true)?);
     let mut report = StressReport {
         solution: subject.solution_name()?,
         seconds: 0.0,
@@ -40,23 +57,22 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
         true => report::print_json(&report.json()),
         false => report::print(&report.text()?),
     };
-    let contestant = match (build_all(&subject, options)?, built_in) {
-        (_, Some(row)) if subject.source.is_none() => Box::new(InProcess(row.solver)),
-        (Entry::Ready { contestant, .. }, _) => contestant,
-        (Entry::Skipped(reason), _) => bail!(reason),
-        (Entry::CompileError(complaint), _) => {
-            return print(&StressReport {
-                conclusion: Conclusion::CompileError(complaint),
-                ..report
-            })
-            .map(|()| false);
+    let contestant = match build_all(&subject, options)? {
+        Entry::Ready { contestant, .. } => contestant,
+        Entry::Skipped(reason) => bail!(reason),
+        Entry::CompileError(complaint) => {
+            let conclusion = Conclusion::CompileError(complaint);
+            return print(&StressReport { conclusion, ..report }).map(|()| Some(false));
         }
     };
+    let quick_contestant = with_shortcuts(origin, &quick, options)?;
+    let quick =
+        quick_contestant.as_deref().map(|contestant| Setup { problem: &quick.problem, contestant });
     let has_own_generator =
         subject.problem.generator.as_ref().is_some_and(|it| it.takes_settings());
     let stress = StressTest {
-        problem: &subject.problem,
-        contestant: &*contestant,
+        plain: Setup { problem: &subject.problem, contestant: &*contestant },
+        shortcuts: Shortcuts::new(quick),
         trusts_solver: subject.source.is_some() && options.naive.is_none(),
         schedule: if has_own_generator {
             Schedule::of(&subject.problem.parameters)
@@ -71,7 +87,13 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
     let found = find(&stress, options, &mut report.passes)?;
     (report.seconds, report.compares_answers) =
         (start.elapsed().as_secs_f64(), stress.compares_answers());
-    report.passes.warning().into_iter().for_each(events::warn);
+    let needs_no_limit =
+        found.as_ref().is_some_and(|it| it.finding.outcome.verdict() != Verdict::Tle);
+    if subject.problem.timing.is_some() && !needs_no_limit {
+        return workers::check_interrupt().map(|()| None);
+    }
+    subject.note_unsettled_limit();
+    report.passes.warnings().for_each(events::warn);
     let Some(found) = found else {
         report.interrupted = workers::interrupted();
         if !report.interrupted {
@@ -84,7 +106,12 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
         {
             print(&report)?;
         }
-        return workers::check_interrupt().map(|()| true);
+        workers::check_interrupt()?;
+        ensure!(
+            report.passes.large_skipped.count == 0 || report.passes.large_passed > 0,
+            "no large case could be made, so the full limits went untested"
+        );
+        return Ok(Some(true));
     };
 
     let invocation = Invocation { options, matches };
@@ -98,10 +125,10 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
     failure.replay = saved.is_ok().then(|| invocation.replay(&folder));
     report.interrupted = workers::interrupted();
     print(&StressReport { conclusion: Conclusion::Failed(failure.into()), ..report })?;
-    saved.map(|_| false)
+    saved.map(|_| Some(false))
 }
 
-fn subject(origin: &dyn ProblemSource, options: &cli::Stress) -> Result<Subject> {
+fn subject(origin: &dyn ProblemSource, options: &cli::Stress, shortcuts: bool) -> Result<Subject> {
     let cli::Stress { judging, generator, naive, validator, input, .. } = options;
     let generator =
         generator.as_ref().map(|line| GeneratorCall::parse(line, Path::new(""))).transpose()?;
@@ -109,7 +136,7 @@ fn subject(origin: &dyn ProblemSource, options: &cli::Stress) -> Result<Subject>
         generator,
         naive: naive.clone(),
         validator: validator.clone(),
-        shortcuts: true,
+        shortcuts,
         ..judging.options()
     };
     let mut subject = Subject::new(origin, Purpose::Stress, judging, &flags)?;
@@ -123,21 +150,31 @@ fn subject(origin: &dyn ProblemSource, options: &cli::Stress) -> Result<Subject>
 
 /// The solution and the jury's programs, on all cores.
 fn build_all(subject: &Subject, options: &cli::Stress) -> Result<Entry> {
-    let problem = &subject.problem;
-    let generator = problem.generator.as_deref().map(|it| it as &dyn Role);
-    let roles = [
-        problem.validator.as_deref().map(|it| it as &dyn Role),
-        problem.naive.as_deref().map(|it| it as &dyn Role),
-    ];
     let _task = Task::start("building", Some(1));
-    let roles =
-        Vec::from_iter([generator].into_iter().chain(roles).flatten().map(Some).chain([None]));
+    let roles = Vec::from_iter(subject.problem.stress_roles().into_iter().map(Some).chain([None]));
     let entries = workers::map(options.judging.jobs.count(), &roles, |_, role| match role {
         Some(role) => role.prepare().map(|_| None),
         None => subject.enter().map(Some),
     })?;
-    problem.output_check.prepare()?;
+
     entries.into_iter().flatten().next().context("the solution is among them")
+}
+
+/// The solution as it runs with shortcuts, if any program has one.
+fn with_shortcuts(
+    origin: &dyn ProblemSource,
+    quick: &Subject,
+    options: &cli::Stress,
+) -> Result<Option<Box<dyn Contestant>>> {
+    if let (None, Some(row)) = (&quick.source, super::compiled_solver(origin, &quick.problem)) {
+        return Ok(Some(Box::new(InProcess(row.solver))));
+    }
+    let has_one = quick.source.as_ref().is_some_and(|source| source.takes_shortcut())
+        || quick.problem.stress_roles().iter().any(|role| role.takes_shortcut());
+    Ok(match has_one.then(|| build_all(quick, options)).transpose()? {
+        Some(Entry::Ready { contestant, .. }) => Some(contestant),
+        _ => None,
+    })
 }
 
 fn find(
@@ -146,7 +183,7 @@ fn find(
     options: &cli::Stress,
     passes: &mut Passes,
 ) -> Result<Option<Counterexample>> {
-    let problem = stress.problem;
+    let problem = stress.plain.problem;
     if let Some(path) = &options.input {
         let invalid = || format!("{} is not a valid input", path.display());
         let input =
@@ -166,7 +203,7 @@ fn find(
             .filter(|_| problem.generator.is_none())
             .map_or(Ok(()), |gap| Err(anyhow!(gap)))?;
         let found = stress.try_tests(&suite, passes)?;
-        if found.is_some() || problem.generator.is_none() {
+        if found.is_some() || problem.generator.is_none() || problem.timing.is_some() {
             return Ok(found);
         }
         *passes = Passes::default();
@@ -195,8 +232,10 @@ fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -
     let reduction =
         stress.shrink(found, Duration::from_secs_f64(invocation.options.shrink_seconds))?;
     // The finding is worth saving even if its explanation is interrupted.
-    let diagnosis =
-        reduction.finding.explain(stress.problem, stress.contestant).unwrap_or_default();
+    let diagnosis = reduction
+        .finding
+        .explain(stress.plain.problem, stress.plain.contestant)
+        .unwrap_or_default();
     Ok(Failure {
         reduction,
         place,

@@ -3,7 +3,7 @@
 use crate::cli::Judging;
 use crate::report;
 use anyhow::{Context, Result, ensure};
-use judge_base::events::Task;
+use judge_base::events::{self, Task};
 use judge_base::text;
 use judge_formats::contest_folder::ContestFolder;
 use judge_formats::problem_folder::Library;
@@ -70,9 +70,20 @@ impl Subject {
         );
         let mut problem = origin.problem(purpose, options)?;
         ensure!(solution.is_some() || !problem.is_package, "name a solution with -s");
-        judge_engine::timing::settle(&mut problem, judging.jobs.count())?;
+        judge_engine::timing::recall(&mut problem)?;
         let source = solution.map(|path| origin.solution(path, options)).transpose()?;
+        let source = source.map(|source| Source { rebuilt: purpose == Purpose::Test, ..source });
         Ok(Subject { problem, source, name: solution.map(text::path) })
+    }
+
+    /// Says so if the time limit is still only the lowest possible.
+    pub fn note_unsettled_limit(&self) {
+        if self.problem.timing.is_some() {
+            let seconds = self.problem.limits.seconds;
+            events::note(format!(
+                "the time limit is {seconds} s or more; this result needed no more"
+            ));
+        }
     }
 
     pub fn solution_name(&self) -> Result<String> {
@@ -90,7 +101,9 @@ impl Subject {
         };
         let _task = Task::start(&format!("building {}", self.solution_name()?), Some(1));
         let entry = roles::enter(source, *limits, files)?;
-        if let Entry::Ready { warnings, .. } = &entry {
+        if let Entry::Ready { warnings, .. } = &entry
+            && !source.shortcuts
+        {
             report::warn_of(warnings);
         }
         Ok(entry)

@@ -24,8 +24,13 @@ pub fn run(library: &Library, options: &Test) -> Result<bool> {
     for target in targets {
         let origin = subject::open(library, target.as_deref(), &options.judging)?;
         let flags = options.judging.options();
-        let report =
-            judge(&Subject::new(&*origin, Purpose::Test, &options.judging, &flags)?, options)?;
+        let mut subject = Subject::new(&*origin, Purpose::Test, &options.judging, &flags)?;
+        let mut report = judge(&subject, options)?;
+        if subject.problem.timing.is_some() && !report.grade.fails_at_any_time_limit() {
+            judge_engine::timing::settle(&mut subject.problem, options.judging.jobs.count())?;
+            report = judge(&subject, options)?;
+        }
+        subject.note_unsettled_limit();
         if !options.judging.json {
             report::print(if reports.is_empty() { "" } else { "\n" })?;
             report::print(&report.text()?)?;

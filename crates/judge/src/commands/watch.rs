@@ -84,6 +84,7 @@ pub fn repeat(watch: bool, reads_tests: bool, run: impl Fn() -> Result<bool>) ->
         if std::io::stderr().is_terminal() && std::io::stdout().is_terminal() {
             report::print_raw(b"\x1b[2J\x1b[H")?;
         }
+        report::progress::start_new_run();
         let result = run();
         // With nothing read, no save could ever mend the error.
         if lock(&WATCHED).is_empty() {

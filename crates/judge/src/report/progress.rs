@@ -3,13 +3,26 @@
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use judge_base::events::Event;
 use judge_base::lock;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 static SCREEN: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 static BARS: Mutex<BTreeMap<u64, ProgressBar>> = Mutex::new(BTreeMap::new());
+
+static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// A problem may be opened twice in one run, and has the same to say each time.
+fn say_once(kind: &str, message: &str) {
+    if lock(&SAID).insert(message.to_string()) {
+        super::complain(kind, message);
+    }
+}
+
+pub fn start_new_run() {
+    lock(&SAID).clear();
+}
 
 pub fn draw(event: Event) {
     let with =
@@ -24,8 +37,8 @@ pub fn draw(event: Event) {
             bar.finish_and_clear();
             SCREEN.remove(&bar);
         }),
-        Event::Note(message) => super::complain("note", message),
-        Event::Warning(message) => super::complain("warning", message),
+        Event::Note(message) => say_once("note", message),
+        Event::Warning(message) => say_once("warning", message),
         Event::Started { .. } | Event::Read(_) => {}
     }
 }

@@ -49,6 +49,7 @@ impl StressReport {
             "solution": self.solution,
             "cases": self.passes.passed,
             "large_cases": self.passes.large_passed,
+            "skipped": self.passes.large_skipped.count + self.passes.unfinished.count,
             "seconds": rounded(self.seconds, 3),
             "seed": self.seed,
             "reached": self.passes.reached,
