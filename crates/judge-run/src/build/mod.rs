@@ -134,6 +134,8 @@ impl Plan<'_> {
         for (file, text) in self.files.iter().zip(&self.texts) {
             key.extend([
                 std::path::absolute(file)?.into_os_string().into_encoded_bytes(),
+                // The files that it read are listed as seen from here.
+                file.clone().into_os_string().into_encoded_bytes(),
                 text.clone(),
             ]);
         }
@@ -180,9 +182,15 @@ impl Plan<'_> {
         let listing: &[&str] =
             if by_headers { &["-MD", "-MF", "-", "-Wl,-t"] } else { &["--emit=link,dep-info=-"] };
         arguments.extend(link_flags.iter().chain(listing).map(OsString::from));
-        let header = precompiled::header(self, setting)?;
-        arguments.extend(header.iter().flat_map(|it| ["-I".into(), it.out.clone().into()]));
-        let mut run = self.tool.run(&arguments, Place::Users)?;
+        let mut header = precompiled::header(self, setting)?;
+        let with_header = header.iter().flat_map(|it| ["-I".into(), it.out.clone().into()]);
+        let mut run = self
+            .tool
+            .run(&Vec::from_iter(arguments.iter().cloned().chain(with_header)), Place::Users)?;
+        // Only the plain build may call a source wrong.
+        if !run.succeeded() && header.take().is_some() {
+            run = self.tool.run(&arguments, Place::Users)?;
+        }
         if !run.succeeded() {
             run.stdout.clear();
             return self.tool.complaint(&run).map(Err);

@@ -13,6 +13,8 @@ use std::ffi::OsString;
 use std::sync::Mutex;
 
 const HEADER: &str = "bits/stdc++.h";
+/// A second `#include` cannot use the precompiled copy, and looks for the header in its folder.
+const FORWARD: &str = "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
 
 pub fn header(plan: &Plan, setting: &str) -> Result<Option<Build>> {
     // Other flags may name files.
@@ -30,7 +32,7 @@ pub fn header(plan: &Plan, setting: &str) -> Result<Option<Build>> {
     {
         return Ok(None);
     }
-    let key = files::hash([setting, HEADER]);
+    let key = files::hash([setting, HEADER, FORWARD]);
     // While one thread makes it, the others get on without.
     static MAKING: Mutex<()> = Mutex::new(());
     let (known, making) = (store::fetch(&key), MAKING.try_lock());
@@ -52,9 +54,11 @@ pub fn header(plan: &Plan, setting: &str) -> Result<Option<Build>> {
         arguments.extend([source.clone().into(), "-o".into(), target.into()]);
         let run = plan.tool.run(&arguments, Place::Users)?;
         std::fs::remove_file(source)?;
+        std::fs::write(out.join(HEADER), FORWARD)?;
         let footprint = Footprint::of_headers(plan, &run.stdout, None)?;
         let made = Made { footprint, warnings: Vec::new(), main: String::new() };
         Ok(if run.succeeded() { Ok(made) } else { Err(String::new()) })
     })?;
+    // Without it, builds are only slower.
     Ok(built.ok())
 }
