@@ -1,5 +1,6 @@
 //! The folder that a contestant works in: its `judge.toml`, and what lies beside the solution.
 
+use crate::role_names::{self, Fit, RoleName};
 use crate::{GeneratorCall, Options, ProblemSource, Purpose, test_folder};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::{events, files, text};
@@ -64,7 +65,23 @@ impl ProblemSource for ContestFolder {
     }
 
     fn solution(&self, path: &Path, flags: &Options) -> Result<Source> {
-        flags.clone().or(self.settings.clone()).solution(path)
+        let mut settings = self.settings.clone();
+        if let Some(language) = languages::of(path) {
+            let compiler = settings.compiler.as_deref().unwrap_or(Path::new("")).to_string_lossy();
+            let is_for_another_tool =
+                languages::of_tool(&compiler).is_some_and(|it| !it.contains(&language));
+            let has_other_flags =
+                settings.flags.as_ref().is_some_and(|it| language.refuses_flags(it));
+            settings.compiler.take_if(|_| is_for_another_tool);
+            if is_for_another_tool || has_other_flags {
+                settings.flags = None;
+                events::note(format!(
+                    "how {SETTINGS} builds is for another language than {}",
+                    language.name
+                ));
+            }
+        }
+        flags.clone().or(settings).solution(path)
     }
 
     fn own_solution(&self) -> Option<&Path> {
@@ -96,9 +113,12 @@ impl ContestFolder {
     pub fn beside(solution: &Path) -> Result<ContestFolder> {
         let folder = solution.parent().unwrap_or(Path::new("")).to_path_buf();
         events::emit(events::Event::Read(solution));
+        let settings = read_settings(&folder)?;
         // A folder may let its files be read, and not be listed.
-        let (settings, entries) =
-            (read_settings(&folder)?, files::entries(&folder).unwrap_or_default());
+        let entries = files::entries(&folder).unwrap_or_else(|cause| {
+            events::warn(format!("{cause:#}, so nothing in it is found"));
+            Vec::new()
+        });
         Ok(ContestFolder {
             solution: solution.to_path_buf(),
             folder,
@@ -108,6 +128,30 @@ impl ContestFolder {
         })
     }
 
+    /// The solution that a command with no argument means, if the working folder is a contestant's.
+    /// `has_problems` tells whether there are problem folders that it could mean instead.
+    pub fn lone_solution(has_problems: bool) -> Result<Option<PathBuf>> {
+        let here = ContestFolder::beside(Path::new(""))?;
+        let mut solutions = here.programs();
+        solutions.retain(|path| !role_names::is_helper(path));
+        if solutions.iter().any(|path| languages::of(path).is_some()) {
+            solutions.retain(|path| languages::of(path).is_some());
+        }
+        let is_for_contest = files::exists(Path::new(SETTINGS)) || here.tests(false).is_ok();
+        let has_source = solutions.iter().any(|path| languages::of(path).is_some());
+        match solutions[..] {
+            _ if !is_for_contest && (has_problems || !has_source) => Ok(None),
+            [] if has_problems => Ok(None),
+            [] => bail!("there is no solution in this folder; name one, or a problem"),
+            [only] => Ok(Some(only.to_path_buf())),
+            _ => {
+                let names =
+                    Vec::from_iter(solutions.iter().take(5).map(|path| path.display().to_string()));
+                bail!("which solution is meant? Name one, such as {}", names.join(" or "))
+            }
+        }
+    }
+
     pub fn without_neighbours(self) -> ContestFolder {
         ContestFolder { takes_neighbours: false, ..self }
     }
@@ -115,49 +159,59 @@ impl ContestFolder {
     /// Fills the roles that are still open, by the names of files, and says which it took.
     fn find_programs(&self, options: &mut Options, for_stress: bool) -> Result<()> {
         let mut taken = Vec::new();
-        let mut fill = |role: &mut Option<PathBuf>, flag: &str, starts: &[&str]| -> Result<()> {
+        let mut fill = |role: &mut Option<PathBuf>, name: &RoleName| -> Result<()> {
             if role.is_none() {
-                *role = self.program(flag, starts)?;
+                *role = self.program(name)?;
+                let flag = name.flag;
                 taken.extend(role.iter().map(|path| format!("--{flag} {}", text::path(path))));
             }
             Ok(())
         };
         if for_stress {
             let mut generator = options.generator.as_ref().map(|call| call.path.clone());
-            fill(&mut generator, "generator", &["gen"])?;
+            fill(&mut generator, &role_names::GENERATOR)?;
             let found =
                 generator.map(|path| GeneratorCall::parse(&path, Path::new(""))).transpose()?;
             options.generator = options.generator.take().or(found);
-            fill(&mut options.naive, "naive", &["brute", "naive"])?;
-            fill(&mut options.validator, "validator", &["valid"])?;
+            fill(&mut options.naive, &role_names::NAIVE)?;
+            fill(&mut options.validator, &role_names::VALIDATOR)?;
         }
-        fill(&mut options.checker, "checker", &["check"])?;
-        fill(&mut options.interactor, "interactor", &["interactor"])?;
+        fill(&mut options.checker, &role_names::CHECKER)?;
+        fill(&mut options.interactor, &role_names::INTERACTOR)?;
         if !taken.is_empty() {
             events::note(format!("taking {}", taken.join(" ")));
         }
         Ok(())
     }
 
-    fn program(&self, flag: &str, starts: &[&str]) -> Result<Option<PathBuf>> {
-        let named = self.entries.iter().filter(|path| {
-            starts.iter().any(|start| stem(path).starts_with(start))
-                && path.is_file()
-                && stem(path) != stem(&self.solution)
-        });
-        let (sources, others): (Vec<_>, Vec<_>) =
-            named.partition(|path| languages::of(path).is_some());
-        // An executable beside its source is an old build of it.
-        let is_program = |path: &&PathBuf| {
-            let is_script = || {
-                ["", "sh"].map(std::ffi::OsStr::new).contains(&path.extension().unwrap_or_default())
-            };
-            is_script()
+    /// Sources, and scripts that are no old build of a source.
+    fn programs(&self) -> Vec<&Path> {
+        let is_source = |path: &Path| languages::of(path).is_some();
+        let is_script = |path: &Path| {
+            ["", "sh"].map(std::ffi::OsStr::new).contains(&path.extension().unwrap_or_default())
                 && which::which(Path::new(".").join(path)).is_ok()
-                && sources.iter().all(|it| stem(it) != stem(path))
+                && self.entries.iter().all(|it| !is_source(it) || stem(it) != stem(path))
         };
-        let found =
-            Vec::from_iter(others.into_iter().filter(is_program).chain(sources.iter().copied()));
+        let files = self.entries.iter().map(PathBuf::as_path).filter(|path| path.is_file());
+        files.filter(|path| is_source(path) || is_script(path)).collect()
+    }
+
+    fn program(&self, role: &RoleName) -> Result<Option<PathBuf>> {
+        let mut found = self.programs();
+        found.retain(|path| stem(path) != stem(&self.solution));
+        let others = Vec::from_iter(found.iter().copied().filter(|it| !role_names::is_helper(it)));
+        let fit = |path: &Path| role.fit(path, &self.solution, &others);
+        let (flag, best) = (role.flag, found.iter().map(|path| fit(path)).max().unwrap_or(Fit::No));
+        found.retain(|path| fit(path) == best);
+        if best == Fit::Unclear {
+            events::note(format!(
+                "{} is not taken for the {flag}; --{flag} would take it",
+                text::path(found[0])
+            ));
+        }
+        if best < Fit::Shared {
+            return Ok(None);
+        }
         if found.len() > 1 {
             let names = Vec::from_iter(found.iter().map(|path| path.display().to_string()));
             bail!(
@@ -165,7 +219,7 @@ impl ContestFolder {
                 names.join(" and ")
             );
         }
-        Ok(found.into_iter().next().cloned())
+        Ok(Some(found[0].to_path_buf()))
     }
 
     /// Whether tests here are named after other solutions, as in one folder for a whole contest.

@@ -8,6 +8,7 @@ pub mod export;
 mod options;
 pub mod package;
 pub mod problem_folder;
+mod role_names;
 pub mod source;
 pub mod test_folder;
 

@@ -3,6 +3,7 @@
 //! `NAME.in` goes with `NAME.ans` or `NAME.out`, and `NAME` with `NAME.a`. Of the other files, two
 //! go together if their paths differ only in words such as `input` and `output`.
 
+use crate::contest_folder::FAILURES;
 use anyhow::{Result, bail, ensure};
 use judge_base::{events, files};
 use judge_model::Test;
@@ -27,9 +28,21 @@ pub fn find(folder: &Path, needs_answers: bool) -> Result<Vec<Test>> {
     })?;
     events::emit(events::Event::Read(folder));
     let mut paths = files::tree(folder)?;
-    // Saved cases of other problems lie in folders beside these.
-    if paths.iter().any(|path| path.parent() == Some(folder) && extension(path) == ACTUAL) {
-        paths.retain(|path| path.parent() == Some(folder));
+    // In `failures`, the cases of other problems lie in folders beside this one's.
+    let saved = BTreeSet::from_iter(
+        paths
+            .iter()
+            .filter(|it| extension(it) == ACTUAL)
+            .flat_map(|it| it.parent().map(Path::to_path_buf)),
+    );
+    if folder.ends_with(FAILURES) && saved.contains(folder) {
+        for other in saved.iter().filter(|other| *other != folder) {
+            events::note(format!(
+                "{} holds another problem's failures, and is left out",
+                other.display()
+            ));
+            paths.retain(|path| path.parent() != Some(other));
+        }
     }
     pair(folder, paths, needs_answers)
 }

@@ -2,6 +2,7 @@
 //! build's folder, `{tool}` the compiler or interpreter, `{java}` its virtual machine, `{main}` the
 //! file or class to start, `{memory}` the limit in MiB, and `{stack}` the stack's in KiB.
 
+use regex_lite::Regex;
 use std::path::Path;
 
 pub struct Language {
@@ -17,6 +18,10 @@ pub struct Language {
     pub version: &'static [&'static str],
     /// They come before the user's flags, which therefore win.
     pub usual_flags: &'static [&'static str],
+    /// Patterns for the start of its tools' names, and of the flags that they take. They tell which
+    /// language a setting is for, in a folder that has several.
+    pub tool_names: &'static str,
+    pub flag_forms: &'static str,
     pub warning_flags: &'static [&'static str],
     /// For the build that explains a crash.
     pub debug_flags: &'static [&'static str],
@@ -63,6 +68,8 @@ const NONE: Language = Language {
     tools: &[],
     version: &["--version"],
     usual_flags: &[],
+    tool_names: "",
+    flag_forms: "",
     warning_flags: &[],
     debug_flags: &[],
     build: &[],
@@ -92,6 +99,8 @@ pub static CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++", "C"],
     variable: "CXX",
     tools: &["g++"],
+    tool_names: r"(?:g|c|clang)\+\+|gcc|clang",
+    flag_forms: r"-(?:[DUILOWfglmw]|static|shared|pthread|pedantic|pipe|include|isystem|iquote|ansi|s$|std=\w+\+\+|stdlib)",
     usual_flags: &["-O2", "-std=gnu++20", "-DONLINE_JUDGE"],
     warning_flags: C_WARNINGS,
     debug_flags: C_DEBUG,
@@ -107,6 +116,8 @@ pub static C: Language = Language {
     extensions: &["c"],
     variable: "CC",
     tools: &["gcc"],
+    tool_names: r"gcc|cc\b|clang|tcc|(?:g|c)\+\+",
+    flag_forms: r"-(?:[DUILOWfglmw]|static|shared|pthread|pedantic|pipe|include|isystem|iquote|ansi|s$|std=[a-z]+\d)",
     usual_flags: &["-O2", "-std=gnu17", "-DONLINE_JUDGE"],
     warning_flags: C_WARNINGS,
     debug_flags: C_DEBUG,
@@ -121,6 +132,8 @@ pub static RUST: Language = Language {
     extensions: &["rs"],
     variable: "RUSTC",
     tools: &["rustc"],
+    tool_names: r"rustc",
+    flag_forms: r"-[CADWLlZ]|-[Og]$|--(?:cfg|edition|extern|target)",
     usual_flags: &["-Copt-level=3", "--edition=2021", "--crate-name=main", "--cfg", "ONLINE_JUDGE"],
     debug_flags: &["-Copt-level=0", "-g", "-Cdebug-assertions=on"],
     build: &["{sources}", "{flags}", "-o", "{out}/main"],
@@ -135,6 +148,8 @@ pub static PYTHON: Language = Language {
     extensions: &["py", "py3"],
     variable: "PYTHON",
     tools: &["python3"],
+    tool_names: r"python|pypy",
+    flag_forms: r"-[BEOSbsu]+$|-X|-W|--jit",
     build: &["-c", include_str!("../hooks/syntax.py"), "{sources}"],
     inputs: Inputs::Interpreted,
     run: &["{tool}", "-B", "{flags}", "{main}"],
@@ -161,6 +176,8 @@ pub static JAVA: Language = Language {
     extensions: &["java"],
     variable: "JAVAC",
     tools: &["javac"],
+    tool_names: r"javac",
+    flag_forms: r"-(?:cp|classpath|sourcepath|source|target|encoding|nowarn|Werror|X|J|g$|g:)|--(?:release|enable-preview)",
     version: &[],
     usual_flags: &["-encoding", "UTF-8", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"],
     build: &["-cp", "{out}", "-d", "{out}", "{flags}", "{sources}"],
@@ -192,6 +209,8 @@ pub static KOTLIN: Language = Language {
     extensions: &["kt"],
     variable: "KOTLINC",
     tools: &["kotlinc"],
+    tool_names: r"kotlinc",
+    flag_forms: r"-(?:cp|classpath|nowarn|Werror|X|J|D|jvm|language|opt-in)",
     usual_flags: &["-include-runtime"],
     build: &["-d", "{out}/main.jar", "{flags}", "{sources}"],
     ..JAVA
@@ -203,6 +222,8 @@ pub static GO: Language = Language {
     extensions: &["go"],
     variable: "GO",
     tools: &["go"],
+    tool_names: r"go\b",
+    flag_forms: r"-(?:race|tags|\w+flags|trimpath|mod)",
     version: &["version"],
     build: &["build", "-o", "{out}/main", "{flags}", "{sources}"],
     out_of_memory: &["runtime: out of memory"],
@@ -215,6 +236,8 @@ pub static JAVASCRIPT: Language = Language {
     extensions: &["js", "mjs", "cjs"],
     variable: "NODE",
     tools: &["node", "nodejs"],
+    tool_names: r"node",
+    flag_forms: r"--|-r$",
     build: &["--check", "{main}"],
     inputs: Inputs::Interpreted,
     run: &["{tool}", "--stack-size={stack}", "--max-old-space-size={memory}", "{flags}", "{main}"],
@@ -233,9 +256,66 @@ impl PartialEq for Language {
     }
 }
 
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the patterns are valid")
+}
+
+impl Language {
+    /// Whether one of these flags is another language's, and not this one's.
+    pub fn refuses_flags(&self, flags: &str) -> bool {
+        let takes = |language: &Language, flag| {
+            pattern(&format!("^(?:{})", language.flag_forms)).is_match(flag)
+        };
+        // Node takes any long flag, so that form tells nothing of the others.
+        let tells = |other: &&Language| **other != JAVASCRIPT;
+        flags.split_whitespace().any(|flag| {
+            !takes(self, flag)
+                && LANGUAGES.into_iter().filter(tells).any(|other| takes(other, flag))
+        })
+    }
+}
+
+/// The languages that a compiler's command is for, if its name is a known one.
+pub fn of_tool(command: &str) -> Option<Vec<&'static Language>> {
+    let is_its = |language: &&Language| {
+        pattern(&format!(r"(?:^|[/ -])(?:{})[^/ ]*(?: |$)", language.tool_names)).is_match(command)
+    };
+    Some(Vec::from_iter(LANGUAGES.into_iter().filter(is_its))).filter(|all| !all.is_empty())
+}
+
 /// By its extension. Case matters only between `.C` and `.c`.
 pub fn of(path: &Path) -> Option<&'static Language> {
     let extension = path.extension()?.to_str()?;
     let find = |wanted: &str| LANGUAGES.into_iter().find(|it| it.extensions.contains(&wanted));
     find(extension).or_else(|| find(&extension.to_lowercase()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_tell_their_language() {
+        for (flags, takers) in [
+            ("-std=c++17 -O2", &[&CPP][..]),
+            ("-std=c11", &[&C]),
+            ("-O2 -DLOCAL", &[&CPP, &C]),
+            ("-I lib", &[&CPP, &C]),
+            ("--edition=2018 -Copt-level=1", &[&RUST]),
+            ("-X utf8", &[&PYTHON, &PYTHON_2, &JAVA, &KOTLIN]),
+        ] {
+            for language in LANGUAGES {
+                assert_eq!(
+                    !language.refuses_flags(flags),
+                    takers.contains(&language),
+                    "{flags} for {}",
+                    language.name
+                );
+            }
+        }
+        let first = |command| of_tool(command).map(|all| all[0].code);
+        assert_eq!(first("ccache /usr/bin/x86_64-linux-gnu-g++-12"), Some("cpp"));
+        assert_eq!(first("pypy3"), Some("python3"));
+        assert_eq!(first("/home/go/my-wrapper"), None);
+    }
 }

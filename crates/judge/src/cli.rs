@@ -208,7 +208,7 @@ pub struct Gen {
 
 #[derive(Args)]
 pub struct Test {
-    /// A solution, a problem or a package's folder [default: all problems, unless --tests is given]
+    /// A solution, a problem or a package's folder [default: the solution here, or all problems]
     #[arg(value_name = "FILE|ID|DIR")]
     pub id: Option<PathBuf>,
     /// Use the tests under this folder, in place of the usual ones

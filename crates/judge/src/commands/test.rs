@@ -6,6 +6,7 @@ use crate::report::{self, test::TestReport};
 use anyhow::{Result, bail, ensure};
 use judge_base::events::{self, Task};
 use judge_engine::{Grade, Grader};
+use judge_formats::contest_folder::ContestFolder;
 use judge_formats::problem_folder::Library;
 use judge_formats::{Purpose, test_folder};
 use judge_model::{Entry, Suite};
@@ -18,7 +19,10 @@ pub fn run(library: &Library, options: &Test) -> Result<bool> {
         Test { judging, .. } if judging.solution.is_some() => {
             bail!("name a problem, or a folder with --tests")
         }
-        _ => library.ids().iter().map(|id| Some(PathBuf::from(id))).collect(),
+        _ => match ContestFolder::lone_solution(library.root.is_some())? {
+            Some(solution) => vec![Some(solution)],
+            None => library.ids().iter().map(|id| Some(PathBuf::from(id))).collect(),
+        },
     };
     let mut reports = Vec::new();
     for target in targets {
