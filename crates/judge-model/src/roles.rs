@@ -42,6 +42,11 @@ pub trait Generator: Role {
         recipe.arguments()
     }
 
+    /// What has to be in the environment for it to print the same again.
+    fn variables(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// Whether it heeds a recipe's shape and settings, and not just its seed.
     fn takes_settings(&self) -> bool;
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FRAMES = 10, HEADER_WORDS = 3 };
+enum { FRAMES = 10, HEADER_WORDS = 3, WATCHED = 256 };
 
 /* The linker marks where the program's own code lies. */
 extern char __executable_start, etext;
@@ -70,6 +70,21 @@ static uint64_t scripted(uint64_t site, uint64_t highest) {
     return listed && !(value >> 63) ? highest : value % (highest + 1);
 }
 
+/* Among its first raw numbers, one that comes twice shows a stream that was seeded again or copied.
+ * By chance that happens once in 65,000 runs, and only keeps the draws from being shrunk. */
+unsigned long long judge_raw(unsigned long long number) {
+    static unsigned long long seen[WATCHED];
+    static int count;
+    for (int earlier = 0; count < WATCHED && earlier < count; earlier++) {
+        if (seen[earlier] != number) continue;
+        FILE *mark = open_in_scratch("rewinds", "wb");
+        if (!mark || fclose(mark)) abort();
+        count = WATCHED;
+    }
+    if (count < WATCHED) seen[count++] = number;
+    return number;
+}
+
 /* While the real generator works, its inner draws are not counted. Returns whether this call paused. */
 int judge_pause(void) { return !paused && (paused = 1); }
 
@@ -89,13 +104,16 @@ long __real_random(void);
 long __real_lrand48(void);
 double __real_drand48(void);
 
-int __wrap_rand(void) { return (int)judge_draw((uint64_t)__real_rand(), RAND_MAX); }
+int __wrap_rand(void) { return (int)judge_draw(judge_raw((uint64_t)__real_rand()), RAND_MAX); }
 
-long __wrap_random(void) { return (long)judge_draw((uint64_t)__real_random(), INT32_MAX); }
+long __wrap_random(void) { return (long)judge_draw(judge_raw((uint64_t)__real_random()), INT32_MAX); }
 
-long __wrap_lrand48(void) { return (long)judge_draw((uint64_t)__real_lrand48(), INT32_MAX); }
+long __wrap_lrand48(void) {
+    return (long)judge_draw(judge_raw((uint64_t)__real_lrand48()), INT32_MAX);
+}
 
 double __wrap_drand48(void) {
     const double fractions = 0x1p48;
-    return (double)judge_draw((uint64_t)(__real_drand48() * fractions), (1ULL << 48) - 1) / fractions;
+    const uint64_t natural = judge_raw((uint64_t)(__real_drand48() * fractions));
+    return (double)judge_draw(natural, (1ULL << 48) - 1) / fractions;
 }

@@ -1,4 +1,4 @@
-// Stands in for the engines, the integer distribution and the shuffle of <random> and <algorithm>.
+// Stands in for the engines, the integer distributions and the shuffle of <random> and <algorithm>.
 // Each does the real work, and passes the result through `judge_draw` in draws.c.
 #pragma once
 
@@ -9,6 +9,7 @@
 extern "C" {
 int judge_pause();
 void judge_resume();
+unsigned long long judge_raw(unsigned long long number);
 unsigned long long judge_draw(unsigned long long natural, unsigned long long highest);
 }
 
@@ -34,7 +35,7 @@ template <class Engine> struct judge_engine : Engine {
 
     typename Engine::result_type operator()() {
         const auto lowest = Engine::min();
-        return lowest + judge_draw(Engine::operator()() - lowest, Engine::max() - lowest);
+        return lowest + judge_draw(judge_raw(Engine::operator()()) - lowest, Engine::max() - lowest);
     }
 };
 
@@ -66,6 +67,30 @@ template <class Integer = int> struct judge_uniform_int : uniform_int_distributi
         const auto low = static_cast<unsigned long long>(range.a());
         const auto high = static_cast<unsigned long long>(range.b());
         return static_cast<Integer>(low + judge_draw(natural - low, high - low));
+    }
+};
+
+// The real one turns a draw of 0 into its first value, even if that has no weight.
+template <class Integer = int> struct judge_discrete : discrete_distribution<Integer> {
+    using Real = discrete_distribution<Integer>;
+    using Real::Real;
+
+    template <class Engine> Integer operator()(Engine &engine) {
+        return (*this)(engine, Real::param());
+    }
+
+    template <class Engine>
+    Integer operator()(Engine &engine, const typename Real::param_type &weights) {
+        if (!judge_pause()) return Real::operator()(engine, weights);
+        const auto natural = Real::operator()(engine, weights);
+        judge_resume();
+        const auto chances = weights.probabilities();
+        vector<Integer> values;
+        for (size_t value = 0; value < chances.size(); value++)
+            if (chances[value] > 0) values.push_back(static_cast<Integer>(value));
+        const auto place = find(values.begin(), values.end(), natural);
+        if (place == values.end()) return natural;
+        return values[judge_draw(place - values.begin(), values.size() - 1)];
     }
 };
 
@@ -108,4 +133,5 @@ template <class Range, class Engine> void judge_shuffle(Range &&range, Engine &&
 #define ranlux48 judge_ranlux48
 #define random_device judge_random_device
 #define uniform_int_distribution judge_uniform_int
+#define discrete_distribution judge_discrete
 #define shuffle judge_shuffle

@@ -8,6 +8,7 @@ import sys
 from array import array
 from collections.abc import Callable, Iterator, MutableSequence
 from types import FrameType
+from typing import Any
 
 WORD = (1 << 64) - 1
 FRACTIONS = 1 << 53
@@ -23,6 +24,9 @@ class Tape:
         self.zeros = self.seed = self.most_draws = 0
         # Set while the real generator works, so that its inner draws are not counted too.
         self.paused = False
+        # The states that streams have started from, and whether one of them came twice.
+        self.starts: set[int] = set()
+        self.rewinds = False
 
     def load(self, words: array[int]) -> None:
         self.zeros, self.seed, self.most_draws = words[:3]
@@ -90,16 +94,19 @@ def hook(kind: type[random.Random]) -> None:
     real_fraction, real_shuffle = kind.random, kind.shuffle
 
     def below(self: random.Random, count: int) -> int:
+        note_start(self)
         if TAPE.paused or count < 1:
             return int(real_below(self, count))
         natural = naturally(real_below, self, count) if TAPE.script is None else 0
         return TAPE.draw(call_site(), natural, count - 1)
 
     def bits(self: random.Random, count: int) -> int:
+        note_start(self)
         natural = real_bits(self, count)
         return natural if TAPE.paused else TAPE.draw(call_site(), natural, (1 << count) - 1)
 
     def fraction(self: random.Random) -> float:
+        note_start(self)
         natural = real_fraction(self)
         if TAPE.paused:
             return natural
@@ -107,6 +114,7 @@ def hook(kind: type[random.Random]) -> None:
 
     def shuffle(self: random.Random, x: MutableSequence[object]) -> None:
         """Each item in turn swaps some way back, so a shorter list keeps its draws' meaning."""
+        note_start(self)
         order, site = list(range(len(x))), call_site()
         if TAPE.script is None:
             naturally(real_shuffle, self, order)  # type: ignore[arg-type]
@@ -123,6 +131,30 @@ def hook(kind: type[random.Random]) -> None:
         setattr(kind, name, function)
 
 
+def watch_for_rewinds() -> None:
+    """A stream that starts again repeats its numbers, however short it is."""
+    real_seed, real_setstate = random.Random.seed, random.Random.setstate
+
+    def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        real_seed(self, a, version)
+        if a is not None:
+            vars(self)["judge_start"] = hash(self.getstate())
+
+    def setstate(self: random.Random, state: tuple[Any, ...]) -> None:
+        real_setstate(self, state)
+        TAPE.rewinds = True
+
+    for name, function in {"seed": seed, "setstate": setstate}.items():
+        setattr(random.Random, name, function)
+
+
+def note_start(source: random.Random) -> None:
+    start = vars(source).pop("judge_start", None)
+    if start is not None:
+        TAPE.rewinds |= start in TAPE.starts
+        TAPE.starts.add(start)
+
+
 def begin() -> None:
     if os.path.exists(FOLDER + "/script"):
         with open(FOLDER + "/script", "rb") as script:
@@ -132,10 +164,13 @@ def begin() -> None:
 def end() -> None:
     with open(FOLDER + "/draws", "wb") as log:
         log.write(TAPE.log)
+    if TAPE.rewinds:
+        os.close(os.open(FOLDER + "/rewinds", os.O_CREAT))
 
 
 # The subclass goes first, while what it inherits is still the real thing.
 hook(random.SystemRandom)
 hook(random.Random)
-for function_name in ("getrandbits", "random", "shuffle"):
+watch_for_rewinds()
+for function_name in ("getrandbits", "random", "shuffle", "seed", "setstate"):
     setattr(random, function_name, getattr(vars(random)["_inst"], function_name))

@@ -27,6 +27,8 @@ pub struct Language {
     pub debug_flags: &'static [&'static str],
     pub build: &'static [&'static str],
     pub inputs: Inputs,
+    /// For an interpreted language, a pattern for an import: of a `path`, or of `names` `from` a module.
+    pub imports: &'static str,
     pub run: &'static [&'static str],
     pub runtime: Runtime,
     /// The arguments that make the tool print the real program behind a wrapper script.
@@ -74,6 +76,7 @@ const NONE: Language = Language {
     debug_flags: &[],
     build: &[],
     inputs: Inputs::Copies,
+    imports: "",
     run: &["{out}/main"],
     runtime: Runtime::Native,
     real_tool: &[],
@@ -152,6 +155,7 @@ pub static PYTHON: Language = Language {
     flag_forms: r"-[BEOSbsu]+$|-X|-W|--jit",
     build: &["-c", include_str!("../hooks/syntax.py"), "{sources}"],
     inputs: Inputs::Interpreted,
+    imports: r"\b(?:from +(?<from>[\w.]+) +)?import +(?<names>\([^)]*\)|[\w., ]+)",
     run: &["{tool}", "-B", "{flags}", "{main}"],
     runtime: Runtime::Interpreter,
     real_tool: &["-c", "import sys; sys.stdout.write(sys.executable)"],
@@ -240,6 +244,7 @@ pub static JAVASCRIPT: Language = Language {
     flag_forms: r"--|-r$",
     build: &["--check", "{main}"],
     inputs: Inputs::Interpreted,
+    imports: r#"\b(?:require|import|from)\W{0,2}["'](?<path>\.[^"'\n]+)"#,
     run: &["{tool}", "--stack-size={stack}", "--max-old-space-size={memory}", "{flags}", "{main}"],
     runtime: Runtime::Interpreter,
     runtime_mib: 96,

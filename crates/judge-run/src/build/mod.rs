@@ -1,5 +1,6 @@
 //! From a source to a program, by its language's row and through the cache.
 
+mod imports;
 mod inputs;
 mod jvm;
 mod precompiled;
@@ -17,7 +18,9 @@ use anyhow::Result;
 use judge_base::events::{self, Event};
 use judge_base::files;
 use std::ffi::OsString;
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// A result, or the rest of a sentence that begins "it does not compile; ".
 pub type Compiled<T> = Result<T, String>;
@@ -55,6 +58,33 @@ pub fn build(source: &Source) -> Result<Compiled<Program>> {
         }
         _ => plan.compile(&[]),
     }
+}
+
+/// A C file of the judge's own, compiled to be linked with `source`. Clang takes no C file among
+/// the flags of a C++ build. The object stays in the cache while the open file is kept.
+pub fn c_object(source: &Source, file: &Path, flags: &[&str]) -> Result<(PathBuf, Arc<File>)> {
+    let language = source.parts()?.map_or(&languages::C, |(language, _)| language);
+    let tool = Tool::find(language, source)?;
+    let machine = tool.flags.iter().chain(&source.flags).filter(|flag| flag.starts_with("-m"));
+    let flags = Vec::from_iter(flags.iter().map(|it| it.to_string()).chain(machine.cloned()));
+    let key = files::hash([
+        inputs::setting(&tool, &[], &flags)?.as_bytes(),
+        &files::read_raw(Some(file))?,
+    ]);
+    let built = store::fetch_or_make(&key, |out| {
+        let mut arguments = Vec::from_iter(flags.iter().map(OsString::from));
+        arguments.extend([
+            "-xc".into(),
+            "-c".into(),
+            file.into(),
+            "-o".into(),
+            out.join("own.o").into(),
+        ]);
+        let run = tool.run(&arguments, Place::Users)?;
+        Ok(if run.succeeded() { Ok(Made::default()) } else { Err(run.account()) })
+    })?;
+    let build = built.map_err(|said| anyhow::anyhow!("the compiler of the hooks {said}"))?;
+    Ok((build.out.join("own.o"), build.held))
 }
 
 fn executable(path: &Path) -> Result<Program> {
@@ -104,6 +134,7 @@ impl Plan<'_> {
 
     fn interpret(mut self) -> Result<Compiled<Program>> {
         self.tool = self.tool.unwrapped()?;
+        let inputs = imports::closure(self.language, &self.files)?;
         let placeholders = Placeholders {
             tool: self.tool.command.clone(),
             flags: self.flags,
@@ -115,12 +146,15 @@ impl Plan<'_> {
         if !run.succeeded() {
             return self.tool.complaint(&run).map(Err);
         }
-        let (language, fingerprint) = (Some(self.language), files::hash(&self.texts));
+        let texts = inputs.iter().map(|file| files::read_raw(Some(file)));
+        let (language, fingerprint) =
+            (Some(self.language), files::hash(texts.collect::<Result<Vec<_>>>()?));
         Ok(Ok(Program {
             language,
             placeholders,
             fingerprint,
             warnings: run.stderr,
+            inputs,
             ..Program::default()
         }))
     }

@@ -139,6 +139,11 @@ impl Runner {
         self
     }
 
+    pub fn with_variables(mut self, variables: &[(String, String)]) -> Runner {
+        self.setup.variables.extend_from_slice(variables);
+        self
+    }
+
     pub fn with_server(mut self, server: Vec<OsString>) -> Runner {
         self.setup.server = Some(server);
         self

@@ -2,6 +2,7 @@
 
 use super::JuryProgram;
 use super::hooks::Hooked;
+use crate::languages;
 use crate::launch::{self, Job};
 use anyhow::{Result, ensure};
 use judge_model::{Generator, HookedGenerator, Recipe, Role, Unreached};
@@ -47,6 +48,14 @@ impl Role for GeneratorProgram {
     }
 }
 
+fn hash_seed() -> (String, String) {
+    let name = "PYTHONHASHSEED";
+    (
+        name.to_string(),
+        std::env::var(name).ok().filter(|it| it.parse::<u32>().is_ok()).unwrap_or("0".to_string()),
+    )
+}
+
 impl Calling {
     pub(super) fn arguments(&self, recipe: &Recipe) -> Vec<String> {
         let mut words = recipe.arguments();
@@ -69,7 +78,9 @@ impl Calling {
 }
 
 impl GeneratorProgram {
-    pub fn new(program: JuryProgram, calling: Calling) -> GeneratorProgram {
+    pub fn new(mut program: JuryProgram, calling: Calling) -> GeneratorProgram {
+        // Or the order of a Python set of strings would differ from run to run.
+        program.variables.push(hash_seed());
         GeneratorProgram { program, calling, hooked: OnceLock::new() }
     }
 }
@@ -85,6 +96,24 @@ impl Generator for GeneratorProgram {
 
     fn arguments(&self, recipe: &Recipe) -> Vec<String> {
         self.calling.arguments(recipe)
+    }
+
+    fn variables(&self) -> Vec<(String, String)> {
+        // Only a script that plainly has no set and no module of its own can do without.
+        let may_hash = |file: &PathBuf| {
+            let text =
+                String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()).into_owned();
+            ["set", "hash", "{", ".keys()"].iter().any(|sign| text.contains(sign))
+        };
+        match self.program.built() {
+            Ok((built, _))
+                if built.language == Some(&languages::PYTHON)
+                    && (built.inputs.len() > 1 || built.inputs.iter().any(may_hash)) =>
+            {
+                vec![hash_seed()]
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn takes_settings(&self) -> bool {

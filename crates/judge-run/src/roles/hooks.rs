@@ -46,11 +46,10 @@ impl Hooked {
                 Some(language) => bail!("it is in {}, not Python, C or C++", language.name),
                 None => bail!("it is not a source file in Python, C or C++"),
             };
-            // The order of a set of strings would differ from one interpreter to the next.
-            let hash_seed = std::env::var("PYTHONHASHSEED").unwrap_or("0".to_string());
+
             let runner = built
                 .forking_runner(program.process_limits(), &["draws"])?
-                .with_variable("PYTHONHASHSEED", &hash_seed);
+                .with_variables(&program.variables);
             Ok(Hooked {
                 _program: built,
                 runner,
@@ -113,16 +112,10 @@ fn rebuild(program: &JuryProgram, is_cpp: bool) -> Result<Program> {
         headers +=
             &read("testlib.h").map(|path| hooked_testlib(path)).transpose()?.unwrap_or_default();
     }
-    // It is included in the hooks' own source too.
-    let headers = format!("#ifdef __cplusplus\n{headers}\n#endif\n");
     let prelude = cache::unpack(&[(PathBuf::from("prelude.h"), headers)])?.join("prelude.h");
-    flags.extend([
-        "-include".to_string(),
-        text(prelude)?,
-        "-xc".to_string(),
-        text(hooks.join("draws.c"))?,
-        "-xnone".to_string(),
-    ]);
+    let (object, _held) =
+        crate::build::c_object(&program.source, &hooks.join("draws.c"), &usual[..3])?;
+    flags.extend(["-include".to_string(), text(prelude)?, text(object)?]);
     let built = crate::build(&Source { flags, ..program.source.clone() })?;
     built.map_err(|_| anyhow!("it does not compile with the hooks"))
 }

@@ -33,6 +33,7 @@ pub struct JuryProgram {
     label: Option<String>,
     limits: Limits,
     place: Place,
+    variables: Vec<(String, String)>,
     built: OnceLock<Result<(Program, Runner), Failure>>,
 }
 
@@ -52,6 +53,7 @@ impl JuryProgram {
             label: None,
             limits,
             place: Place::Users,
+            variables: Vec::new(),
             built: OnceLock::new(),
         }
     }
@@ -87,7 +89,7 @@ impl JuryProgram {
                 true => program.forking_runner(self.process_limits(), &[])?,
                 false => program.runner(self.process_limits()),
             };
-            Ok((program, runner))
+            Ok((program, runner.with_variables(&self.variables)))
         };
         let keep = |error: anyhow::Error| match error.is::<Unavailable>() {
             true => Failure::Unavailable(Unavailable(format!("{error:#}"))),

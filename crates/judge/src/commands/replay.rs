@@ -141,8 +141,15 @@ impl Invocation<'_> {
             }
             Some(_) => vec!["judge".into(), "run".into(), operand(&path), "--".into()],
         };
+        let variables = Vec::from_iter(
+            generator.variables().into_iter().map(|(name, value)| format!("{name}={value}").into()),
+        );
+        let env = (!variables.is_empty()).then(|| OsString::from("env"));
         Ok(line(
-            start.into_iter().chain(generator.arguments(recipe).into_iter().map(OsString::from)),
+            env.into_iter()
+                .chain(variables)
+                .chain(start)
+                .chain(generator.arguments(recipe).into_iter().map(OsString::from)),
         ))
     }
 }
