@@ -8,7 +8,7 @@ use std::time::Duration;
 
 pub const INTERRUPTED_CODE: u8 = 130;
 /// How long work that does not look at the flag may go on after Ctrl-C.
-const GRACE: Duration = Duration::from_secs(10);
+const GRACE: Duration = Duration::from_secs(5);
 
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
 

@@ -1,6 +1,7 @@
 //! Carries an interaction. Neither side can block the judge or die of a closed pipe, and each sees
 //! the other end only after the judge has, so the order of their ends is certain.
 
+use super::solution::INTERACTION_STRETCH;
 use anyhow::Result;
 use judge_base::workers;
 use judge_model::Limits;
@@ -33,6 +34,10 @@ pub enum Close {
     Silence,
     /// The solution passed the limit on output.
     Flood,
+    /// The solution failed before the interactor had ended, so nothing that it says matters.
+    Failure,
+    /// The interactor was still behind with what the solution wrote, when all the time was up.
+    Backlog,
 }
 
 pub struct Talk {
@@ -74,12 +79,13 @@ impl Side {
 }
 
 /// Until both have ended, or the interactor has ended first and `rejected` is set: nothing that the
-/// solution does can undo that.
+/// solution does can undo that. Likewise if the solution has ended first and `failed` is set.
 pub fn relay(
     solution: Side,
     interactor: Side,
     limits: Limits,
     rejected: &AtomicBool,
+    failed: &AtomicBool,
 ) -> Result<Talk> {
     let (sides, transcript) = ([solution, interactor], Vec::new());
     let mut talk = Talk {
@@ -90,6 +96,7 @@ pub fn relay(
         sides,
         limits,
     };
+    let start = Instant::now();
     let (mut last_word, mut buffer) = (Instant::now(), vec![0; 64 << 10]);
     while talk.close == Close::Ended {
         workers::check_interrupt()?;
@@ -112,6 +119,12 @@ pub fn relay(
         }
         if talk.interactor_ended_first && rejected.load(Relaxed) {
             talk.close = Close::Rejection;
+        } else if !talk.interactor_ended_first && ended[SOLUTION] && failed.load(Relaxed) {
+            talk.close = Close::Failure;
+        } else if !talk.sides[INTERACTOR].unsent.is_empty()
+            && start.elapsed().as_secs_f64() > INTERACTION_STRETCH * limits.wall_seconds()
+        {
+            talk.close = Close::Backlog;
         } else if last_word.elapsed().as_secs_f64() > limits.wall_seconds() {
             talk.close = Close::Silence;
         }

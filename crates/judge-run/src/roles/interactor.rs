@@ -25,12 +25,16 @@ impl Interactor for InteractorProgram {
     fn interact(&self, contestant: &dyn Contestant, case: &Case) -> Result<Outcome> {
         self.program.built()?;
         let ((ours, pipes), (its, streams)) = (Side::new()?, Side::new()?);
-        let (stop, rejected, limits) =
-            (AtomicBool::new(false), AtomicBool::new(false), contestant.limits());
+        let [stop, rejected, failed] = [false; 3].map(AtomicBool::new);
+        let limits = contestant.limits();
         let (outcome, run, talk) = std::thread::scope(|scope| {
             let solution = scope.spawn(|| {
-                contestant
-                    .run(case, Conditions { pipes: Some(pipes), stop: Some(&stop), patience: None })
+                let outcome = contestant.run(
+                    case,
+                    Conditions { pipes: Some(pipes), stop: Some(&stop), patience: None },
+                );
+                failed.store(outcome.as_ref().is_ok_and(|it| it.cause.is_some()), Relaxed);
+                outcome
             });
             let interactor = scope.spawn(|| {
                 let job = self.protocol.job(&self.program, case, None);
@@ -48,7 +52,7 @@ impl Interactor for InteractorProgram {
                 );
                 anyhow::Ok(run)
             });
-            let talk = conversation::relay(ours, its, limits, &rejected);
+            let talk = conversation::relay(ours, its, limits, &rejected, &failed);
             stop.store(!matches!(talk, Ok(Talk { close: Close::Ended, .. })), Relaxed);
             (
                 solution.join().expect("no thread panics"),
@@ -75,6 +79,7 @@ impl InteractorProgram {
         let failed = |cause| Ok(Outcome { cause: Some(cause), ..outcome.clone() });
         match close {
             Close::Flood => return failed(Cause::Ended(Ending::OutOfOutput(limits.output_bytes))),
+            Close::Backlog => return failed(Cause::Ended(Ending::OutOfWallTime)),
             Close::Silence if run.usage.ending == Ending::Stopped => {
                 if run.usage.seconds > limits.wall_seconds() / 2.0
                     && outcome.seconds < limits.seconds

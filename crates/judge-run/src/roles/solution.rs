@@ -10,7 +10,7 @@ use std::os::fd::AsFd;
 use std::path::Path;
 
 /// The wall clock of an interaction also runs while the other side works.
-const INTERACTION_STRETCH: f64 = 10.0;
+pub(super) const INTERACTION_STRETCH: f64 = 10.0;
 
 pub struct Solution {
     program: Program,

@@ -95,11 +95,15 @@ fn cells(
     differ: &impl Fn([Option<&[u8]>; 2]) -> bool,
     most: usize,
 ) -> [Cell; 2] {
-    let words = pair.map(|line| Vec::from_iter(text::tokens(line.unwrap_or_default())));
-    let at = |index: usize| [0, 1].map(|side| words[side].get(index).copied());
-    let first = (0..words[0].len().max(words[1].len())).find(|&index| differ(at(index)));
+    let tokens = |side: usize| text::tokens(pair[side].unwrap_or_default());
+    let padded = |side| tokens(side).map(Some).chain(std::iter::repeat(None));
+    let mut both = padded(0).zip(padded(1)).map(<[_; 2]>::from).take_while(|it| *it != [None; 2]);
+    let first = both.position(differ);
     let fits = pair.iter().all(|line| line.unwrap_or_default().len() <= most);
     let start = first.filter(|_| !fits).map_or(0, |first| first.saturating_sub(CONTEXT));
+    // A line may have millions of tokens, and a cell has room for fewer than its width.
+    let words = [0, 1].map(|side| Vec::from_iter(tokens(side).skip(start).take(most)));
+    let at = |index: usize| [0, 1].map(|side| words[side].get(index - start).copied());
     [0, 1].map(|side| {
         let mut cell = Cell::default();
         cell.push(
@@ -112,7 +116,7 @@ fn cells(
             },
             None,
         );
-        for (index, &word) in words[side].iter().enumerate().skip(start) {
+        for (index, &word) in (start..).zip(&words[side]) {
             // A long word is shown from just before where it differs.
             let other = at(index)[1 - side].unwrap_or_default();
             let common = word.iter().zip(other).take_while(|(a, b)| a == b).count();

@@ -78,11 +78,12 @@ pub fn print_raw(bytes: &[u8]) -> Result<()> {
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     // JSON itself leaves the control characters above ASCII as they are.
-    let safe = |letter: char| match letter {
-        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(letter)).chars().collect(),
-        _ => vec![letter],
-    };
-    let json: String = serde_json::to_string_pretty(value)?.chars().flat_map(safe).collect();
+    let mut json = serde_json::to_string_pretty(value)?;
+    for control in '\u{7f}'..='\u{9f}' {
+        if json.contains(control) {
+            json = json.replace(control, &format!("\\u{:04x}", u32::from(control)));
+        }
+    }
     print_raw((json + "\n").as_bytes())
 }
 
