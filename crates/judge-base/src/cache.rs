@@ -33,8 +33,9 @@ fn root() -> Result<PathBuf> {
 pub fn folder(part: Part) -> Result<PathBuf> {
     USED.store(true, Relaxed);
     let folder = root()?.join(PARTS[part as usize]);
-    fs::create_dir_all(&folder).with_context(|| {
-        format!("cannot create {}; set JUDGE_CACHE to another folder", folder.display())
+    let writable = |()| Ok(rustix::fs::access(&folder, rustix::fs::Access::WRITE_OK)?);
+    fs::create_dir_all(&folder).and_then(writable).with_context(|| {
+        format!("cannot write in {}; set JUDGE_CACHE to a folder of your own", folder.display())
     })?;
     Ok(folder)
 }

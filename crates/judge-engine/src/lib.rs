@@ -40,7 +40,12 @@ impl Finding {
         let Some(debug) = contestant.debug_build()? else { return Ok(None) };
         Ok(match problem.output_check.attempt(&*debug, &self.case, Conditions::default()) {
             Ok(Outcome { cause: Some(Cause::Crashed(diagnosis)), .. }) => Some(diagnosis),
-            _ => None,
+            Ok(_) => None,
+            Err(error) => {
+                judge_base::workers::check_interrupt()?;
+                judge_base::events::warn(format!("the debug build explains nothing: {error:#}"));
+                None
+            }
         })
     }
 }

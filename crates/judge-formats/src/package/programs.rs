@@ -26,7 +26,8 @@ pub struct Programs<'a> {
 pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut entries = files::entries(folder)?;
     entries.retain(|path| match path.is_dir() {
-        true => files::entries(path).is_ok_and(|inside| !inside.is_empty()),
+        // One that cannot be read is kept, so that its build says so.
+        true => !files::entries(path).is_ok_and(|inside| inside.is_empty()),
         false => {
             path.extension().is_none_or(|it| !NOT_PROGRAMS.iter().any(|other| it == *other))
                 && !path.ends_with("README")

@@ -61,11 +61,13 @@ impl Layout {
         for (index, fixture) in tests.iter().enumerate() {
             let mut ranges = problem.parameters.limits.clone();
             if let Some(validator) = problem.validator.as_ref().filter(|_| limits.len() > 1) {
-                ranges.extend(
-                    validator
-                        .validate(&fixture.load(problem)?.input, &fixture.arguments)?
-                        .unwrap_or_default(),
-                );
+                match validator.validate(&fixture.load(problem)?.input, &fixture.arguments)? {
+                    Ok(seen) => ranges.extend(seen),
+                    Err(cause) => judge_base::events::warn(format!(
+                        "the fixture {} is invalid: {cause}",
+                        fixture.name
+                    )),
+                }
             }
             enrol(fixture.member(index), &|subtask| fits(&ranges, &limits[subtask]));
         }

@@ -34,6 +34,7 @@ pub fn scratch(home: &Path) -> PathBuf {
 
 impl Handle {
     pub fn start(setup: &Setup) -> Result<Handle> {
+        super::system::stop_ignoring_children();
         set_child_subreaper(Some(getpid()))?;
         let stream = |name| memfd_create(name, MemfdFlags::CLOEXEC).map(File::from);
         let streams = [stream("stdin")?, stream("stdout")?, stream("stderr")?];
@@ -97,10 +98,14 @@ impl Handle {
         let reply = link::receive::<Result<Usage, String>>(&self.socket, &mut [0; 8192])?;
         let usage =
             reply.context("the launcher ended unexpectedly")?.0.map_err(|cause| anyhow!(cause))?;
-        let read = |name| {
-            Some(scratch.join(name)).filter(|it| it.is_file()).and_then(|it| fs::read(it).ok())
-        };
-        let collected = job.collect.iter().map(read).collect();
+        let read =
+            |name| Some(scratch.join(name)).filter(|it| it.is_file()).map(fs::read).transpose();
+        let collected = job
+            .collect
+            .iter()
+            .map(read)
+            .collect::<Result<_, _>>()
+            .context("cannot read a file that the program wrote")?;
         if files::clear(&scratch).is_err() {
             files::clear(&self.home)?;
             fs::create_dir(&scratch)?;

@@ -60,7 +60,7 @@ impl Launcher {
         let assignments =
             variables.into_iter().map(|(name, value)| [name, value].join("=".as_ref()));
         let environment = spawn::c_strings(assignments)?;
-        limits::impose(setup.process_limits)?;
+        limits::impose(setup.process_limits, Path::new(&setup.command[0]))?;
         Ok(Launcher {
             setup,
             environment,
@@ -118,7 +118,9 @@ impl Launcher {
             on_our_death: Signal::KILL,
         })?;
         drop(given);
-        let watched = self.watch(request, pidfd_open(child, PidfdFlags::empty())?.as_fd(), None);
+        let handle = pidfd_open(child, PidfdFlags::empty())
+            .context("judge needs pidfd_open: Linux 5.3 or later, and no sandbox that bars it");
+        let watched = handle.and_then(|handle| self.watch(request, handle.as_fd(), None));
         tree::kill_group(child);
         let ended = spawn::reap(child)?;
         watched.map(|(stopped, seen)| (stopped, seen, Some(ended)))

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use judge_base::MIB;
+use libc::sock_filter;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use seccompiler::sock_filter;
 use serde::{Deserialize, Serialize};
 
 pub const HUGE_BLOCK_SIGNAL: i32 = libc::SIGSYS;
@@ -17,6 +17,8 @@ pub struct ProcessLimits {
     pub output_bytes: u64,
     /// For stderr, and any other file.
     pub file_bytes: u64,
+    /// Whether one block over the limit ends it. That also bars it from gaining privileges.
+    pub traps_huge_blocks: bool,
 }
 
 impl ProcessLimits {
@@ -27,13 +29,18 @@ impl ProcessLimits {
             stack_bytes,
             output_bytes,
             file_bytes: output_bytes.max(256 * MIB),
+            traps_huge_blocks: true,
         }
     }
 
     /// For programs that are trusted to be right, and only have to end.
     pub fn lenient(memory_bytes: u64) -> ProcessLimits {
         let memory = ProcessLimits::new(memory_bytes.max(256 * MIB), 256 * MIB);
-        ProcessLimits { memory_bytes: memory_bytes.max(4096 * MIB), ..memory }
+        ProcessLimits {
+            memory_bytes: memory_bytes.max(4096 * MIB),
+            traps_huge_blocks: false,
+            ..memory
+        }
     }
 
     /// The kernel refuses one mapping of about the machine's memory, even if it is never used.
@@ -43,19 +50,23 @@ impl ProcessLimits {
     }
 }
 
-pub fn impose(
-    ProcessLimits { memory_bytes, stack_bytes, file_bytes, .. }: ProcessLimits,
-) -> Result<()> {
-    // One byte of slack tells a program that passed the limit from one that met it.
+pub fn impose(limits: ProcessLimits, program: &std::path::Path) -> Result<()> {
+    let ProcessLimits { memory_bytes, stack_bytes, file_bytes, traps_huge_blocks, .. } = limits;
+    // One byte of slack tells a program that passed the limit from one that met it. A limit of 1 on
+    // cores is the one value that also keeps them from a handler behind a pipe.
     let wanted =
-        [(Resource::Stack, stack_bytes), (Resource::Fsize, file_bytes + 1), (Resource::Core, 0)];
+        [(Resource::Stack, stack_bytes), (Resource::Fsize, file_bytes + 1), (Resource::Core, 1)];
     for (resource, value) in wanted {
         let maximum = getrlimit(resource).maximum;
         let current = Some(value.min(maximum.unwrap_or(value)));
         setrlimit(resource, Rlimit { current, maximum })?;
     }
-    // Where seccomp is not to be had, the watch on resident memory still holds.
-    _ = seccompiler::apply_filter(&huge_block_filter(memory_bytes));
+    // A snap starts through a privileged helper, which no process under a filter may run.
+    let is_snap = program.canonicalize().is_ok_and(|real| real.ends_with("bin/snap"));
+    if traps_huge_blocks && !is_snap {
+        // Where seccomp is not to be had, the watch on resident memory still holds.
+        _ = super::system::apply_filter(&huge_block_filter(memory_bytes));
+    }
     Ok(())
 }
 
@@ -65,7 +76,7 @@ const ARCHITECTURES: [(u32, u32, u32, bool); 3] =
 
 /// A limit on address space would make the allocation fail, and the crash would look like any
 /// other. This kills with a signal of its own, and lets runtimes reserve space that they never use.
-/// It is written out because seccompiler's filters kill every program of another architecture.
+/// It is written out so that programs of another architecture run too.
 fn huge_block_filter(limit: u64) -> Vec<sock_filter> {
     use libc::{BPF_ABS, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W};
     let step = |code: u32, k, jt, jf| sock_filter { code: code as u16, k, jt, jf };

@@ -10,6 +10,7 @@ mod launcher;
 mod limits;
 mod link;
 mod spawn;
+mod system;
 mod tree;
 
 pub use launcher::serve;
