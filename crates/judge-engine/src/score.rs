@@ -137,3 +137,67 @@ fn score(group: &Group, parts: &[Part], verdict: Verdict) -> f64 {
     // Thirds are to add up to a whole, and no zero is to have a sign.
     (score * 1e6).round() / 1e6 + 0.0
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use judge_model::Policy;
+    use judge_model::Verdict::{Ac, Re, Tle, Wa};
+
+    fn of_tests(name: &str, tests: std::ops::Range<usize>, policy: Policy) -> Group {
+        let members = tests.map(|index| Member::Test { index, name: index.to_string() }).collect();
+        Group { name: name.to_string(), members, policy, out_of: Some(30.0), ..Group::default() }
+    }
+
+    fn tally(root: &Group, verdicts: &[Verdict]) -> Tally {
+        Tally::of(root, &Vec::from_iter(verdicts.iter().map(|&it| Some((it, None)))))
+    }
+
+    #[test]
+    fn each_rule_gives_its_verdict_and_score() {
+        use {ScoreRule::*, VerdictRule::*};
+        for (verdict, score, stops_on_failure, marks, expected) in [
+            (FirstTest, Sum, false, [Ac, Wa, Ac], (Wa, 20.0)),
+            (FirstTest, Sum, true, [Ac, Wa, Ac], (Wa, 10.0)),
+            (FirstMember, Min, false, [Ac, Tle, Wa], (Tle, 0.0)),
+            (WorstMember, Max, false, [Wa, Re, Ac], (Re, 10.0)),
+            (WorstMember, Average, true, [Wa, Re, Ac], (Wa, 0.0)),
+            (AlwaysAccept, Percentage, false, [Ac, Ac, Wa], (Ac, 6.0)),
+            (FirstTest, AllOrNothing, false, [Ac, Ac, Ac], (Ac, 30.0)),
+            (FirstTest, AllOrNothing, false, [Ac, Ac, Wa], (Wa, 0.0)),
+        ] {
+            let policy = Policy {
+                verdict,
+                score,
+                stops_on_failure,
+                accept_score: 10.0,
+                ..Policy::default()
+            };
+            let whole = tally(&of_tests("", 0..3, policy), &marks).groups.remove(0);
+            assert_eq!((whole.verdict, whole.score), expected, "{marks:?}");
+        }
+    }
+
+    #[test]
+    fn a_group_whose_requirement_failed_is_not_run() {
+        let policy = Policy { accept_score: 10.0, ..Policy::default() };
+        let later = Policy { requires: vec!["first".to_string()], ..policy.clone() };
+        let members = [of_tests("first", 0..2, policy), of_tests("later", 2..3, later)];
+        let root = Group { members: members.map(Member::Group).into(), ..Group::default() };
+        let Tally { groups, needed } = tally(&root, &[Ac, Wa, Ac]);
+        assert_eq!(Vec::from_iter(groups.iter().map(|it| it.score)), [10.0, 0.0, 10.0]);
+        assert_eq!(needed, [true, true, false]);
+    }
+
+    #[test]
+    fn partial_points_do_not_end_a_group() {
+        let policy = Policy {
+            stops_on_failure: true,
+            score: ScoreRule::Min,
+            accept_score: 30.0,
+            ..Policy::default()
+        };
+        let marks = [0.5, 0.2].map(|share| Some((Wa, Some(Points::Share(share)))));
+        assert_eq!(Tally::of(&of_tests("", 0..2, policy), &marks).groups[0].score, 6.0);
+    }
+}

@@ -118,3 +118,77 @@ fn broken(rule: &Rule, grade: &Grade, suite: &Suite) -> Option<String> {
         _ => None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::GroupResult;
+    use judge_model::Verdict::{Ac, Tle, Wa};
+    use judge_model::{Outcome, Test};
+
+    /// Of a solution that passes the sample, and is rejected on the secret test for 50 points.
+    fn breach_of(expectation: Expectation) -> Option<String> {
+        let names = ["sample/1", "secret/1"];
+        let suite =
+            Suite::plain(names.map(|it| Test::of_files(it.to_string(), it.into(), None)).into());
+        let outcomes = [Outcome::default(), Cause::Rejected(b"too short".into()).into()];
+        let tests = outcomes.into_iter().enumerate().map(|(index, outcome)| TestResult {
+            index,
+            name: names[index].to_string(),
+            outcome,
+        });
+        let whole = GroupResult {
+            name: String::new(),
+            verdict: Wa,
+            score: 50.0,
+            out_of: Some(100.0),
+            is_subtask: false,
+        };
+        let grade = Grade {
+            verdict: Wa,
+            score: 50.0,
+            tests: tests.collect(),
+            groups: vec![whole],
+            ..Grade::default()
+        };
+        breach(&expectation, &grade, &suite, Limits::default())
+    }
+
+    #[test]
+    fn each_demand_is_held_or_named() {
+        let (any, sample) = (Rule::default, || Some("sample".to_string()));
+        for (rule, said) in [
+            (Rule { overall: Some(vec![Wa]), ..any() }, None),
+            (
+                Rule { overall: Some(vec![Tle]), ..any() },
+                Some("should get TLE, but gets WA on secret/1 (too short)"),
+            ),
+            (Rule { permitted: Some(vec![Ac]), scope: sample(), ..any() }, None),
+            (
+                Rule { permitted: Some(vec![Ac]), ..any() },
+                Some("may get only AC, but gets WA on secret/1 (too short)"),
+            ),
+            (
+                Rule { required: Some(vec![Wa]), scope: sample(), ..any() },
+                Some("should get WA on some test, but does not in sample"),
+            ),
+            (Rule { message: Some("short".to_string()), ..any() }, None),
+            (
+                Rule { message: Some("long".to_string()), ..any() },
+                Some("should be told \"long\", but is not"),
+            ),
+            (
+                Rule { score: Some(60.0..=70.0), ..any() },
+                Some("should score 60 to 70, but scores 50"),
+            ),
+            (Rule { short_of_the_best: true, ..any() }, None),
+        ] {
+            assert_eq!(breach_of(Expectation::Rules(vec![rule])).as_deref(), said);
+        }
+        assert_eq!(breach_of(Expectation::Exactly(Wa, 50.0)), None);
+        assert_eq!(
+            breach_of(Expectation::Exactly(Wa, 0.0)).unwrap(),
+            "is declared WA 0, but gets WA 50"
+        );
+    }
+}

@@ -6,6 +6,8 @@ mod groups;
 mod programs;
 mod settings;
 mod submissions;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
 use self::programs::Programs;

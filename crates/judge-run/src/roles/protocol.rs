@@ -121,3 +121,61 @@ fn icpc(code: i32, run: &Run, scoring: Scoring) -> Result<Option<Ruling>> {
     ensure!(points.is_some() || scoring != Scoring::Always, "it wrote no score.txt");
     Ok(Some(Ruling { fault: None, points: points.filter(|_| scoring != Scoring::Never) }))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::launch::Usage;
+
+    fn run(stderr: &str, feedback: [Option<&str>; 4]) -> Run {
+        let usage = Usage { ending: Ending::Exited(0), seconds: 0.0, memory_bytes: 0 };
+        Run {
+            usage,
+            stdout: Vec::new(),
+            stderr: stderr.into(),
+            collected: feedback.map(|it| it.map(Vec::from)).into(),
+        }
+    }
+
+    fn described(ruling: Result<Option<Ruling>>) -> String {
+        let Ok(Some(Ruling { fault, points })) = ruling else { return "fault".to_string() };
+        let points = points.map(|(Points::Share(it) | Points::Absolute(it))| format!(" {it}"));
+        format!("{}{}", if fault.is_some() { "WA" } else { "AC" }, points.unwrap_or_default())
+    }
+
+    #[test]
+    fn testlibs_exit_codes_and_messages() {
+        for (code, stderr, ruling) in [
+            (0, "ok", "AC"),
+            (1, "wrong answer", "WA"),
+            (5, "wrong answer 3rd numbers differ", "WA"),
+            (1, "Traceback (most recent call last):", "fault"),
+            (3, "FAIL the answer is wrong", "fault"),
+            (7, "points 0.25 near", "WA 0.25"),
+            (7, "points 100", "AC 1"),
+            (7, "points 101", "fault"),
+            (0, "partially correct (0) none", "WA 0"),
+        ] {
+            assert_eq!(described(testlib(code, &run(stderr, [None; 4]))), ruling, "{stderr}");
+        }
+    }
+
+    #[test]
+    fn a_packages_exit_codes_and_score_files() {
+        for (code, score, multiplier, scoring, ruling) in [
+            (42, None, None, Scoring::Maybe, "AC"),
+            (43, Some("5"), None, Scoring::Maybe, "WA"),
+            (0, None, None, Scoring::Maybe, "fault"),
+            (42, Some("7.5\n"), None, Scoring::Maybe, "AC 7.5"),
+            (42, Some("7.5"), None, Scoring::Never, "AC"),
+            (42, None, None, Scoring::Always, "fault"),
+            (42, None, Some("1.5"), Scoring::Maybe, "fault"),
+            (42, Some("1"), Some("1"), Scoring::Maybe, "fault"),
+        ] {
+            assert_eq!(
+                described(icpc(code, &run("", [None, None, score, multiplier]), scoring)),
+                ruling
+            );
+        }
+    }
+}

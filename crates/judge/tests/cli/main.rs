@@ -15,6 +15,7 @@ mod listening;
 mod own_problems;
 mod packages;
 mod running;
+mod shortcuts;
 mod stressing;
 mod support;
 mod test_folders;

@@ -94,11 +94,23 @@ impl Folder {
         let words = shlex::split(line).unwrap();
         let mut command = Command::new(JUDGE);
         command.args(words.iter().map(|word| if word == "ROGUE" { ROGUE } else { word }));
-        command.current_dir(self.home.path()).env("JUDGE_CACHE", &self.cache);
-        command.env("TMPDIR", self.temporary.path()).env_remove("CLICOLOR_FORCE");
-        command.env_remove("RUST_BACKTRACE");
+        self.isolate(&mut command);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    /// Nothing that the user has set may change a result.
+    fn isolate(&self, command: &mut Command) {
+        // What the compilers need to find themselves.
+        let is_needed = |name: &str| {
+            ["PATH", "HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "GOROOT"].contains(&name)
+                || ["RUSTUP_", "PYENV_", "NIX_"].iter().any(|start| name.starts_with(start))
+        };
+        command
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_needed)));
+        command.current_dir(self.home.path()).env("JUDGE_CACHE", &self.cache);
+        command.env("TMPDIR", self.temporary.path());
     }
 
     pub fn judge(&self, line: &str) -> Ran {
@@ -117,12 +129,8 @@ impl Folder {
             std::env::var("PATH").unwrap()
         );
         let mut bash = Command::new("bash");
-        bash.args(["-c", line]).current_dir(self.home.path()).env("PATH", path);
-        bash.env("JUDGE_CACHE", &self.cache)
-            .env("TMPDIR", self.temporary.path())
-            .output()
-            .unwrap()
-            .into()
+        self.isolate(&mut bash);
+        bash.args(["-c", line]).env("PATH", path).output().unwrap().into()
     }
 
     /// Each line with its exit code and all that it printed.
