@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 pub mod cache;
+pub mod dice;
 pub mod events;
 pub mod files;
 pub mod text;

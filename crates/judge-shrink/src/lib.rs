@@ -11,8 +11,7 @@ pub mod text;
 
 pub use reducer::{Oracle, Patience, Reducer, Trial, size};
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+use judge_base::dice::Dice;
 use std::ops::Range;
 
 /// Rounds in a row that may drop nothing. Where only scattered values fail, lowering them could
@@ -55,24 +54,4 @@ fn lower(value: u64, mut first: impl FnMut(&[u64]) -> Option<Option<usize>>) -> 
         *(if first(&[middle])?.is_some() { &mut taken } else { &mut refused }) = middle;
     }
     Some(())
-}
-
-struct Dice(Xoshiro256PlusPlus);
-
-impl Dice {
-    fn new(seed: usize) -> Dice {
-        Dice(Xoshiro256PlusPlus::seed_from_u64(seed as u64))
-    }
-
-    fn word(&mut self) -> u64 {
-        self.0.next_u64()
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        ((u128::from(self.word()) * count as u128) >> 64) as usize
-    }
-
-    fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
-        items.get(self.below(items.len()))
-    }
 }

@@ -35,7 +35,8 @@ impl Search<'_, '_> {
             }
             let (first, known) = (self.rolls, self.reducer.known_count());
             self.rolls += BATCH;
-            let script = |index| Some(roll(&draws, &sites, &sizing, &mut Dice::new(first + index)));
+            let script =
+                |index| Some(roll(&draws, &sites, &sizing, &mut Dice::new((first + index) as u64)));
             if self.first_script(BATCH, true, script)?.is_some() {
                 return Some(true);
             }
@@ -52,7 +53,7 @@ impl Search<'_, '_> {
             (self.best.draws.clone(), self.sizing.clone(), size(&self.best.input));
         let tries = if bytes > 2 * units && draws.len() <= MOST_SCRIPTED { 2 * BATCH } else { 0 };
         let small = |index| {
-            let mut dice = Dice::new(index);
+            let mut dice = Dice::new(index as u64);
             let cap = 2 + dice.below(8);
             let redrawn = |&draw: &Draw| match draw {
                 _ if sizing.contains_key(&draw.site) || draw.highest == FRACTION => draw,

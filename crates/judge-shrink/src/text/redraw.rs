@@ -64,7 +64,7 @@ impl Search<'_, '_> {
                 self.reducer.knows_valid(&text) && !base.free.is_empty() && seen.insert(text)
             };
             bases.extend(tried.into_iter().filter(is_new));
-            let mut dice = Dice::new(seed + batch);
+            let mut dice = Dice::new((seed + batch) as u64);
             tried = Vec::from_iter(
                 (0..BATCH).filter_map(|_| Some(dice.pick(&bases)?.mutated(stock, &mut dice))),
             );
