@@ -76,6 +76,9 @@ fn no_neighbour_passes_a_wrong_solution() {
         ("tests/big/2.ans", "4"),
     ]);
     assert_eq!(folder.judge("test --json").expect(1, "a.sh").column("verdict"), "AC WA");
+    folder
+        .paste("touch tests/big/2.actual; mv tests failures; judge test a.sh --tests failures")
+        .expect(0, "failures/big holds another problem's");
 }
 
 #[test]

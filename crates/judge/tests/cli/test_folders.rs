@@ -102,7 +102,7 @@ fn tests_are_found_however_they_are_kept() {
             "1",
         ),
         ("1.in 1.ans input.txt output.txt", "1"),
-        ("1.in 1.ans 1.actual other-problem/2.in other-problem/2.ans", "1"),
+        ("1.in 1.ans 1.actual big/2.in big/2.ans", "1 big/2"),
     ] {
         assert_eq!(found(files).expect(0, "").column("name"), names);
     }
