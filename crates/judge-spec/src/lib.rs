@@ -1,0 +1,9 @@
+//! A *spec* says what an input is: its layout, and the rules that its values keep. This crate parses
+//! one, checks an input against it, and draws inputs from it. It knows no process and no file.
+//! Internal: nothing here is a stable interface.
+#![forbid(unsafe_code)]
+#![allow(missing_docs)]
+
+pub mod error;
+pub mod range;
+pub mod syntax;

@@ -1,0 +1,104 @@
+//! A spec as it is written.
+
+mod grammar;
+mod tokens;
+
+pub use grammar::parse;
+pub use tokens::Decimal;
+
+use crate::error::Span;
+
+pub const MOST_DECIMALS: u32 = 18;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    /// It rounds down.
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+    /// 1 if the two are equal, else 0. It is how `count` counts.
+    Matches,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Relation {
+    Below,
+    AtMost,
+    Equals,
+    Differs,
+    AtLeast,
+    Above,
+}
+
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub form: Form,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    Number(Decimal),
+    Word(String),
+    Name(String),
+    Binary(Op, Box<Formula>, Box<Formula>),
+    Call(String, Vec<Formula>),
+    /// `|x|`: a word's length, or a number's size.
+    Bars(Box<Formula>),
+}
+
+#[derive(Debug)]
+pub enum Claim {
+    /// Lists of formulas, with a relation between each two.
+    Chain(Vec<Vec<Formula>>, Vec<Relation>),
+    OneOf(Vec<Formula>, Vec<Formula>),
+    Letters(Vec<Formula>, Vec<u8>),
+    Property(String, Vec<Formula>),
+}
+
+#[derive(Debug)]
+pub enum Item {
+    Fixed(String),
+    Name(String),
+    /// Without a length, it runs to the end of the line.
+    List(String, Option<Formula>),
+}
+
+#[derive(Debug)]
+pub enum Statement {
+    /// Its alternatives.
+    Line(Vec<Vec<(Item, Span)>>),
+    Repeat(Option<Formula>, Vec<(Statement, Span)>),
+    Rule(Claim),
+}
+
+impl Formula {
+    /// Calls `visit` on it and on its parts, for as long as that says to go deeper.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Formula) -> bool) {
+        if !visit(self) {
+            return;
+        }
+        match &self.form {
+            Form::Binary(_, left, right) => [left, right].iter().for_each(|it| it.walk(visit)),
+            Form::Call(_, arguments) => arguments.iter().for_each(|it| it.walk(visit)),
+            Form::Bars(inner) => inner.walk(visit),
+            Form::Number(_) | Form::Word(_) | Form::Name(_) => {}
+        }
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        self.walk(&mut |part| {
+            if let Form::Name(name) = &part.form {
+                names.push(name.as_str());
+            }
+            true
+        });
+        names
+    }
+}
