@@ -4,6 +4,9 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
+pub mod bounds;
 pub mod error;
+pub mod expr;
+pub mod model;
 pub mod range;
 pub mod syntax;

@@ -1,0 +1,270 @@
+//! A spec once its names are resolved: what reading and drawing both walk.
+//!
+//! A *slot* holds one number at a time: a token's value, or something worked out, such as a length
+//! or a sum. A *scope* is what goes round: the file, a `repeat`, a list in a line, or one kind of
+//! line. Each slot and rule belongs to one scope, and is renewed or checked in each of its rounds.
+
+use crate::error::Span;
+use crate::expr::Expr;
+use crate::range::Range;
+use std::ops::RangeInclusive;
+
+pub const FILE: usize = 0;
+
+#[derive(Default)]
+pub struct Model {
+    pub slots: Vec<Slot>,
+    /// Each comes after its parent.
+    pub scopes: Vec<Scope>,
+    pub rules: Vec<Rule>,
+    pub totals: Vec<Total>,
+    pub properties: Vec<Property>,
+    /// The words that rules name. A word's value is its place here, or else a later number.
+    pub words: Vec<Vec<u8>>,
+    /// What each slot may be in any input.
+    pub ranges: Vec<Range>,
+}
+
+pub struct Slot {
+    pub name: String,
+    pub span: Span,
+    pub scope: usize,
+    pub kind: SlotKind,
+    /// Slots become known in this order.
+    pub order: usize,
+    /// It counts in units of ten to the power of minus this.
+    pub scale: u32,
+    /// The rules that can be checked once it is known.
+    pub checks: Vec<usize>,
+    /// All the values that it may have, in order, if a rule lists them.
+    pub choices: Option<Vec<i128>>,
+    /// Whether a later list of the same length needs its values.
+    pub is_kept: bool,
+    /// If it is a size: through how many nested lists it decides how much is printed. One that only
+    /// bounds other names has 0.
+    pub sizing_depth: Option<u32>,
+}
+
+pub enum SlotKind {
+    Number {
+        decimals: RangeInclusive<u32>,
+    },
+    Word(Word),
+    /// A length, a count of letters, or a place in a list.
+    Measure,
+    Total,
+    /// Worked out at the end of each round.
+    Term(Expr),
+}
+
+pub struct Word {
+    pub letters: Vec<u8>,
+    pub length: usize,
+    /// Letters, and the slots that count them.
+    pub counts: Vec<(u8, usize)>,
+    pub properties: Vec<(PropertyKind, Span)>,
+    /// Whether its value is ever compared.
+    pub is_compared: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ScopeKind {
+    #[default]
+    File,
+    Repeat,
+    /// `a[n]`
+    Row,
+    /// One kind of line.
+    Branch,
+}
+
+#[derive(Default)]
+pub struct Scope {
+    pub kind: ScopeKind,
+    pub parent: usize,
+    pub span: Span,
+    /// The slot, in the parent, for its number of rounds. A branch has one or none.
+    pub length: usize,
+    /// `None` where the text shows its end.
+    pub count: Option<Expr>,
+    pub index: usize,
+    pub steps: Vec<Step>,
+    /// Fixed tokens by their place in a line: those that tell a branch, or that end an open repeat.
+    pub marks: Vec<(usize, Vec<u8>)>,
+    /// The `order` of its start and of its end.
+    pub orders: [usize; 2],
+    /// Slots of earlier lists of the same length, whose values it goes through again.
+    pub twins: Vec<usize>,
+    pub terms: Vec<usize>,
+    /// What each round adds to: totals with a term, and properties with their arguments.
+    pub adds: Vec<(usize, usize)>,
+    pub feeds: Vec<(usize, Vec<usize>)>,
+    /// Those that are over its rounds.
+    pub totals: Vec<usize>,
+    pub properties: Vec<usize>,
+    /// It and the scopes within it, their slots, and their rules.
+    pub inner_scopes: Vec<usize>,
+    pub inner_slots: Vec<usize>,
+    pub inner_rules: Vec<usize>,
+}
+
+pub enum Step {
+    Fixed(Vec<u8>),
+    Token(usize),
+    List(usize),
+    Choice(Vec<usize>),
+    EndLine,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Test {
+    AtMost,
+    Equals,
+    Differs,
+    /// The left side is a slot with `choices`.
+    IsChoice,
+}
+
+pub struct Rule {
+    pub sides: [Expr; 2],
+    pub test: Test,
+    pub scope: usize,
+    pub span: Span,
+    /// It follows from something else, which gives a better message.
+    pub is_implied: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+}
+
+pub struct Total {
+    pub fold: Fold,
+    pub slot: usize,
+    pub list: usize,
+    /// One for each kind of line that has it.
+    pub terms: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PropertyKind {
+    Distinct,
+    Sorted,
+    Increasing,
+    Permutation,
+    Balanced,
+    Tree,
+    Path,
+    Star,
+    Simple,
+    Connected,
+    Acyclic,
+}
+
+pub struct Property {
+    pub kind: PropertyKind,
+    pub list: usize,
+    /// Its arguments, once for each kind of line that has them. For a graph, the ends of an edge.
+    pub columns: Vec<Vec<usize>>,
+    pub vertices: Option<Expr>,
+    pub span: Span,
+}
+
+impl PropertyKind {
+    pub const NAMED: [(&'static str, PropertyKind); 11] = [
+        ("distinct", Self::Distinct),
+        ("sorted", Self::Sorted),
+        ("increasing", Self::Increasing),
+        ("permutation", Self::Permutation),
+        ("balanced", Self::Balanced),
+        ("tree", Self::Tree),
+        ("path", Self::Path),
+        ("star", Self::Star),
+        ("simple", Self::Simple),
+        ("connected", Self::Connected),
+        ("acyclic", Self::Acyclic),
+    ];
+
+    pub fn is_tree(self) -> bool {
+        matches!(self, Self::Tree | Self::Path | Self::Star)
+    }
+
+    pub fn is_of_graph(self) -> bool {
+        self.is_tree() || matches!(self, Self::Simple | Self::Connected | Self::Acyclic)
+    }
+
+    pub fn bars_repeats(self) -> bool {
+        matches!(self, Self::Distinct | Self::Increasing | Self::Permutation)
+    }
+}
+
+impl Fold {
+    /// Its value over nothing, which passes any bound on the terms.
+    pub fn start(self) -> i128 {
+        match self {
+            Fold::Sum => 0,
+            Fold::Min => 2 * crate::range::LARGEST,
+            Fold::Max => -2 * crate::range::LARGEST,
+        }
+    }
+
+    pub fn add(self, total: i128, term: i128) -> i128 {
+        match self {
+            Fold::Sum => Range::ALL.clamp(total + term),
+            Fold::Min => total.min(term),
+            Fold::Max => total.max(term),
+        }
+    }
+}
+
+impl Rule {
+    /// `None` if a side cannot be worked out.
+    #[inline(always)]
+    pub fn holds(&self, model: &Model, slot_value: &impl Fn(usize) -> i128) -> Option<bool> {
+        let (left, right) = (self.sides[0].value(slot_value)?, self.sides[1].value(slot_value)?);
+        Some(match self.test {
+            Test::AtMost => left <= right,
+            Test::Equals => left == right,
+            Test::Differs => left != right,
+            Test::IsChoice => self.choices(model).binary_search(&left).is_ok(),
+        })
+    }
+
+    pub fn choices<'a>(&self, model: &'a Model) -> &'a [i128] {
+        let Expr::Slot(slot) = self.sides[0] else { return &[] };
+        model.slots[slot].choices.as_deref().unwrap_or_default()
+    }
+
+    pub fn slots(&self) -> Vec<usize> {
+        self.sides.iter().flat_map(Expr::slots).collect()
+    }
+}
+
+impl Model {
+    /// A scope, its parent, and so on up to the file.
+    pub fn outwards(&self, scope: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(scope), |&it| (it != FILE).then(|| self.scopes[it].parent))
+    }
+
+    /// The innermost list around a scope's slots, or else the file.
+    pub fn list_around(&self, scope: usize) -> usize {
+        if self.scopes[scope].kind == ScopeKind::Branch { self.scopes[scope].parent } else { scope }
+    }
+
+    pub fn word(&self, slot: usize) -> Option<&Word> {
+        if let SlotKind::Word(word) = &self.slots[slot].kind { Some(word) } else { None }
+    }
+
+    pub fn is_token(&self, slot: usize) -> bool {
+        matches!(self.slots[slot].kind, SlotKind::Number { .. } | SlotKind::Word(_))
+    }
+}
+
+/// Whether the line that starts here has these fixed tokens.
+pub fn has_marks(text: &[u8], marks: &[(usize, Vec<u8>)]) -> bool {
+    let line = text.split(|&byte| byte == b'\n' || byte == b'\r').next().unwrap_or_default();
+    marks.iter().all(|(place, mark)| line.split(|&byte| byte == b' ').nth(*place) == Some(mark))
+}
