@@ -8,5 +8,7 @@ pub mod bounds;
 pub mod error;
 pub mod expr;
 pub mod model;
+pub mod properties;
 pub mod range;
+pub mod resolve;
 pub mod syntax;

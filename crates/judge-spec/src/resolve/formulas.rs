@@ -1,0 +1,459 @@
+//! Formulas become expressions over slots.
+
+use super::{Resolved, Resolver};
+use crate::error::{Span, mistake};
+use crate::expr::Expr;
+use crate::model::*;
+use crate::syntax::{Form, Formula, MOST_DECIMALS, Op};
+use judge_base::text;
+
+const FUNCTIONS: [&str; 8] = ["len", "sum", "count", "index", "min", "max", "abs", "decimals"];
+
+#[derive(Clone)]
+pub struct Typed {
+    pub expr: Expr,
+    /// It counts in units of ten to the power of minus this.
+    pub scale: u32,
+    pub is_word: bool,
+}
+
+impl Typed {
+    fn integer(expr: Expr) -> Typed {
+        Typed { expr, scale: 0, is_word: false }
+    }
+
+    pub fn at_scale(self, scale: u32) -> Expr {
+        match scale - self.scale {
+            0 => self.expr,
+            more => Expr::binary(Op::Multiply, self.expr, Expr::Number(10i128.pow(more))),
+        }
+    }
+}
+
+/// A name as a statement has it, less its `_i`.
+pub fn stem(name: &str) -> &str {
+    let is_place =
+        |subscript: &str| !subscript.is_empty() && subscript.chars().all(|it| "ijk,".contains(it));
+    name.rsplit_once('_')
+        .filter(|(_, subscript)| is_place(subscript))
+        .map_or(name, |(stem, _)| stem)
+}
+
+impl Resolver<'_> {
+    pub(super) fn slots_named(&self, name: &str, span: &Span) -> Resolved<&[usize]> {
+        let found = self.names.get(name).or(self.names.get(stem(name)));
+        found.map(Vec::as_slice).ok_or_else(|| {
+            let list = name.rsplit_once('_').map(|(list, _)| list).filter(|it| self.names.contains_key(*it));
+            let help = match list {
+                Some(list) => format!("a rule holds for every value of `{list}`; for an order, use `sorted({list})` or `increasing({list})`"),
+                None if ["i", "j"].contains(&name) => "`index(a)` is the place of each value of `a`, from 1".to_string(),
+                None => "a rule may use the names of the layout; a word needs quotes".to_string(),
+            };
+            mistake(span, text::unknown("name", name, self.names.keys().map(String::as_str)), help)
+        })
+    }
+
+    fn is_word(&self, formula: &Formula) -> bool {
+        let Form::Name(name) = &formula.form else { return false };
+        self.slots_named(name, &formula.span).is_ok_and(|slots| self.model.word(slots[0]).is_some())
+    }
+
+    /// Whether a call folds a whole list, so that its names need not be in one line with others.
+    fn is_total(&self, function: &str, arguments: &[Formula]) -> bool {
+        match (function, arguments) {
+            ("sum" | "min" | "max", [_]) => true,
+            ("len", [inner]) => !self.is_word(inner),
+            ("count", [inner, Formula { form, .. }]) => {
+                !(self.is_word(inner) && matches!(form, Form::Word(it) if it.len() == 1))
+            }
+            _ => false,
+        }
+    }
+
+    /// The kinds of line that have all the names of these formulas. `None` stands for anywhere.
+    pub(super) fn branches(&self, formulas: &[&Formula]) -> Resolved<Vec<Option<usize>>> {
+        let mut names = Vec::new();
+        for formula in formulas {
+            formula.walk(&mut |part| match &part.form {
+                Form::Call(function, arguments)
+                    if !self.names.contains_key(function) && self.is_total(function, arguments) =>
+                {
+                    self.folds_a_row(arguments)
+                }
+                Form::Name(name) => (names.push((name, &part.span)), true).1,
+                Form::Call(name, _) if self.names.contains_key(name) => {
+                    (names.push((name, &part.span)), true).1
+                }
+                _ => true,
+            });
+        }
+        let mut common = vec![None];
+        for (name, span) in names {
+            let own = Vec::from_iter(
+                self.slots_named(name, span)?
+                    .iter()
+                    .map(|&it| self.branch_of(self.model.slots[it].scope)),
+            );
+            match () {
+                _ if own == [None] => {}
+                _ if common == [None] => common = own,
+                _ => common.retain(|branch| own.contains(branch)),
+            }
+        }
+        Ok(common)
+    }
+
+    /// Whether a total is over a list within a line, and so is itself in that line.
+    fn folds_a_row(&self, arguments: &[Formula]) -> bool {
+        let is_total = |formula: &Formula| matches!(&formula.form, Form::Call(function, inner) if self.is_total(function, inner));
+        let slots = arguments[0]
+            .names()
+            .into_iter()
+            .flat_map(|name| self.slots_named(name, &(0..0)))
+            .flatten();
+        !is_total(&arguments[0])
+            && slots
+                .into_iter()
+                .any(|&it| self.model.scopes[self.model.slots[it].scope].kind == ScopeKind::Row)
+    }
+
+    pub(super) fn slot_of(&self, formula: &Formula, branch: Option<usize>) -> Resolved<usize> {
+        let Form::Name(name) = &formula.form else {
+            return Err(mistake(&formula.span, "expected a name", ""));
+        };
+        let mut slots = self.slots_named(name, &formula.span)?.iter().copied();
+        let is_here = |&slot: &usize| {
+            self.branch_of(self.model.slots[slot].scope).is_none_or(|own| Some(own) == branch)
+        };
+        slots.find(is_here).ok_or_else(|| {
+            mistake(&formula.span, format!("`{name}` is only in another kind of line"), "")
+        })
+    }
+
+    fn of_slot(&self, slot: usize) -> Typed {
+        Typed {
+            expr: Expr::Slot(slot),
+            scale: self.model.slots[slot].scale,
+            is_word: self.model.word(slot).is_some(),
+        }
+    }
+
+    fn number(&mut self, formula: &Formula, branch: Option<usize>) -> Resolved<Typed> {
+        let typed = self.typed(formula, branch)?;
+        if typed.is_word {
+            return Err(mistake(
+                &formula.span,
+                "this is a word, and a number is needed",
+                "its length is `len(s)`, and `count(s, \"a\")` counts a letter",
+            ));
+        }
+        Ok(typed)
+    }
+
+    pub(super) fn integer(&mut self, formula: &Formula, branch: Option<usize>) -> Resolved<Expr> {
+        let typed = self.number(formula, branch)?;
+        if typed.scale > 0 {
+            return Err(mistake(
+                &formula.span,
+                "this is a real number, and a whole one is needed",
+                "`/`, `%` and lengths take whole numbers; multiply the other side instead",
+            ));
+        }
+        Ok(typed.expr)
+    }
+
+    pub(super) fn typed(&mut self, formula: &Formula, branch: Option<usize>) -> Resolved<Typed> {
+        let span = &formula.span;
+        let typed = match &formula.form {
+            Form::Number(number) => {
+                Typed { expr: Expr::Number(number.units), scale: number.decimals, is_word: false }
+            }
+            Form::Word(word) => {
+                Typed { expr: Expr::Number(self.word_value(word)), scale: 0, is_word: true }
+            }
+            Form::Name(_) => {
+                let slot = self.slot_of(formula, branch)?;
+                if let SlotKind::Word(word) = &mut self.model.slots[slot].kind {
+                    word.is_compared = true;
+                }
+                self.of_slot(slot)
+            }
+            Form::Bars(inner) => self.call(
+                if self.is_word(inner) { "len" } else { "abs" },
+                std::slice::from_ref(inner),
+                span,
+                branch,
+            )?,
+            Form::Call(function, arguments) => self.call(function, arguments, span, branch)?,
+            Form::Binary(op, left, right) => self.binary(*op, left, right, branch)?,
+        };
+        let is_unworkable = matches!(typed.expr, Expr::Binary(..)) && typed.expr.slots().is_empty();
+        if is_unworkable || typed.scale > 2 * MOST_DECIMALS {
+            return Err(mistake(
+                span,
+                "this cannot be worked out",
+                "it divides by 0, or passes 10^37 or 36 decimals",
+            ));
+        }
+        Ok(typed)
+    }
+
+    fn binary(
+        &mut self,
+        op: Op,
+        left: &Formula,
+        right: &Formula,
+        branch: Option<usize>,
+    ) -> Resolved<Typed> {
+        if matches!(op, Op::Divide | Op::Remainder) {
+            return Ok(Typed::integer(Expr::binary(
+                op,
+                self.integer(left, branch)?,
+                self.integer(right, branch)?,
+            )));
+        }
+        let a = self.number(left, branch)?;
+        if op == Op::Power {
+            return Ok(match (a.expr, self.integer(right, branch)?) {
+                // As in `10^{-6}`.
+                (Expr::Number(10), Expr::Number(exponent @ -18..0)) if a.scale == 0 => {
+                    Typed { expr: Expr::Number(1), scale: -exponent as u32, is_word: false }
+                }
+                (base, exponent @ Expr::Number(times @ 0..40)) => Typed {
+                    expr: Expr::binary(op, base, exponent),
+                    scale: a.scale * times as u32,
+                    is_word: false,
+                },
+                (_, exponent) => {
+                    Typed::integer(Expr::binary(op, self.integer(left, branch)?, exponent))
+                }
+            });
+        }
+        let b = self.number(right, branch)?;
+        Ok(combined(op, a, b))
+    }
+
+    fn call(
+        &mut self,
+        function: &str,
+        arguments: &[Formula],
+        span: &Span,
+        branch: Option<usize>,
+    ) -> Resolved<Typed> {
+        let word = arguments.first().filter(|it| self.is_word(it));
+        Ok(match (function, arguments) {
+            // As in `n(n - 1)`.
+            (_, [factor])
+                if self.names.contains_key(function) && !FUNCTIONS.contains(&function) =>
+            {
+                let name = Formula { form: Form::Name(function.to_string()), span: span.clone() };
+                self.binary(Op::Multiply, &name, factor, branch)?
+            }
+            ("abs", [inner]) => {
+                let inner = self.number(inner, branch)?;
+                Typed { expr: Expr::Abs(inner.expr.into()), ..inner }
+            }
+            ("len", [inner]) if word.is_some() => {
+                let slot = self.slot_of(inner, branch)?;
+                Typed::integer(Expr::Slot(self.model.word(slot).map_or(slot, |it| it.length)))
+            }
+            ("count", [inner, Formula { form: Form::Word(letter), .. }])
+                if !self.is_total(function, arguments) =>
+            {
+                let slot = self.slot_of(inner, branch)?;
+                Typed::integer(Expr::Slot(self.letter_count(slot, letter.as_bytes()[0], span)?))
+            }
+            ("index", [inner]) => {
+                let slot = self.slot_of(inner, branch)?;
+                Typed::integer(Expr::Slot(
+                    self.model.scopes[self.list_of(self.model.slots[slot].scope, span)?].index,
+                ))
+            }
+            _ if self.is_total(function, arguments) => {
+                self.total(function, arguments, span, branch)?
+            }
+            ("min" | "max", [first, rest @ ..]) => {
+                let op = if function == "min" { Op::Min } else { Op::Max };
+                let first = self.number(first, branch)?;
+                rest.iter().try_fold(first, |all, next| {
+                    Ok(combined(op, all, self.number(next, branch)?))
+                })?
+            }
+            ("decimals", _) => {
+                return Err(mistake(
+                    span,
+                    "`decimals` is compared with whole numbers only",
+                    "as in `decimals(x) <= 6`",
+                ));
+            }
+            _ if FUNCTIONS.contains(&function) => {
+                return Err(mistake(
+                    span,
+                    format!("`{function}` takes other arguments"),
+                    "as in `len(s)`, `sum(a)`, `count(s, \"x\")`, `index(a)` and `abs(x)`",
+                ));
+            }
+            _ => return Err(mistake(span, text::unknown("function", function, FUNCTIONS), "")),
+        })
+    }
+
+    pub(super) fn list_of(&self, scope: usize, span: &Span) -> Resolved<usize> {
+        Some(self.model.list_around(scope)).filter(|&list| list != FILE).ok_or_else(|| {
+            mistake(span, "this needs a list, and its names have one value each", "a list is `a[n]`, or a name inside `repeat`; for a word, say its letters, as in `s in [a-z]`")
+        })
+    }
+
+    fn letter_count(&mut self, slot: usize, letter: u8, span: &Span) -> Resolved<usize> {
+        let known =
+            self.model.word(slot).and_then(|word| word.counts.iter().find(|it| it.0 == letter));
+        if let Some(&(_, count)) = known {
+            return Ok(count);
+        }
+        let Slot { scope, order, .. } = self.model.slots[slot];
+        let count =
+            self.add_slot(&self.source[span.clone()], span, scope, SlotKind::Measure, order - 1)?;
+        if let SlotKind::Word(word) = &mut self.model.slots[slot].kind {
+            word.counts.push((letter, count));
+        }
+        Ok(count)
+    }
+
+    fn total(
+        &mut self,
+        function: &str,
+        arguments: &[Formula],
+        span: &Span,
+        branch: Option<usize>,
+    ) -> Resolved<Typed> {
+        let branches = if self.folds_a_row(arguments) {
+            vec![branch]
+        } else {
+            self.branches(&Vec::from_iter(arguments))?
+        };
+        let mut terms = Vec::new();
+        for branch in branches {
+            let first = if function == "count" {
+                self.typed(&arguments[0], branch)?
+            } else {
+                self.number(&arguments[0], branch)?
+            };
+            let scope = self.gather(&first.expr.slots(), span)?;
+            let term = match function {
+                "len" if self.model.scopes[scope].kind != ScopeKind::Branch => {
+                    let length = self.model.scopes[self.list_of(scope, span)?].length;
+                    self.model.slots[length].name = self.source[span.clone()].to_string();
+                    return Ok(Typed::integer(Expr::Slot(length)));
+                }
+                "len" => Typed::integer(Expr::Number(1)),
+                "count" => {
+                    let wanted = self.typed(&arguments[1], branch)?;
+                    if wanted.is_word != first.is_word {
+                        return Err(mistake(
+                            span,
+                            "a word is never equal to a number",
+                            "put a word in quotes",
+                        ));
+                    }
+                    Typed::integer(combined(Op::Matches, first, wanted).expr)
+                }
+                _ => first,
+            };
+            terms.push((term, scope));
+        }
+        let fold = match function {
+            "min" => Fold::Min,
+            "max" => Fold::Max,
+            _ => Fold::Sum,
+        };
+        self.fold(fold, terms, span)
+    }
+
+    /// The slot for a total of these terms, each in its scope.
+    pub(super) fn fold(
+        &mut self,
+        fold: Fold,
+        terms: Vec<(Typed, usize)>,
+        span: &Span,
+    ) -> Resolved<Typed> {
+        let (first, scope) = terms
+            .first()
+            .ok_or_else(|| mistake(span, "no kind of line has all these names", ""))?;
+        let (scale, list) = (first.scale, self.list_of(*scope, span)?);
+        let terms = terms
+            .into_iter()
+            .map(|(term, scope)| self.term(term, scope, span))
+            .collect::<Resolved<Vec<_>>>()?;
+        if let Some(known) =
+            self.model.totals.iter().find(|it| it.fold == fold && it.terms == terms)
+        {
+            return Ok(self.of_slot(known.slot));
+        }
+        let Scope { parent, orders, .. } = self.model.scopes[list];
+        let name = match (fold, &self.model.slots[terms[0]]) {
+            (Fold::Min | Fold::Max, Slot { kind: SlotKind::Number { .. }, name, .. }) => {
+                format!("{}({name})", if fold == Fold::Min { "min" } else { "max" })
+            }
+            _ => self.source[span.clone()].to_string(),
+        };
+        let slot = self.add_slot(&name, span, parent, SlotKind::Total, orders[1] + 1)?;
+        self.model.slots[slot].scale = scale;
+        let id = self.model.totals.len();
+        for &term in &terms {
+            self.model.scopes[self.model.slots[term].scope].adds.push((id, term));
+        }
+        self.model.scopes[list].totals.push(id);
+        self.model.totals.push(Total { fold, slot, list, terms });
+        Ok(self.of_slot(slot))
+    }
+
+    /// A slot of `scope` that has an expression's value in each round.
+    pub(super) fn term(
+        &mut self,
+        Typed { expr, scale, .. }: Typed,
+        scope: usize,
+        span: &Span,
+    ) -> Resolved<usize> {
+        let has_it = |(id, slot): &(usize, &Slot)| {
+            slot.scope == scope
+                && (expr == Expr::Slot(*id)
+                    || matches!(&slot.kind, SlotKind::Term(own) if *own == expr))
+        };
+        if let Some((known, _)) = self.model.slots.iter().enumerate().find(has_it) {
+            return Ok(known);
+        }
+        let order = self.model.scopes[scope].orders[1];
+        let slot = self.add_slot(
+            &self.source[span.clone()],
+            span,
+            scope,
+            SlotKind::Term(expr.clone()),
+            order,
+        )?;
+        self.model.slots[slot].scale = scale;
+        self.model.scopes[scope].terms.push(slot);
+        self.imply(Expr::Slot(slot), Test::Equals, expr, span).map(|()| slot)
+    }
+}
+
+fn combined(op: Op, a: Typed, b: Typed) -> Typed {
+    let scale = if op == Op::Multiply { a.scale + b.scale } else { a.scale.max(b.scale) };
+    let expr = match op {
+        Op::Multiply => Expr::binary(op, a.expr, b.expr),
+        _ => Expr::binary(op, a.at_scale(scale), b.at_scale(scale)),
+    };
+    match expr {
+        // `2.5 * 10^5` is a whole number.
+        Expr::Number(units) if op != Op::Matches => {
+            let spare = (0..=scale.min(36))
+                .take_while(|&it| units % 10i128.pow(it) == 0)
+                .last()
+                .unwrap_or(0);
+            Typed {
+                expr: Expr::Number(units / 10i128.pow(spare)),
+                scale: scale - spare,
+                is_word: false,
+            }
+        }
+        expr => Typed { expr, scale, is_word: false },
+    }
+}

@@ -1,0 +1,255 @@
+//! Properties such as `distinct(a)` and `tree(n, u, v)`, and the bounds that follow from each.
+
+use super::{Resolved, Resolver};
+use crate::error::{Span, mistake};
+use crate::expr::Expr::{self, Number};
+use crate::model::*;
+use crate::syntax::{Form, Formula, Op};
+use judge_base::text;
+
+impl Resolver<'_> {
+    pub(super) fn property(
+        &mut self,
+        name: &str,
+        arguments: &[Formula],
+        span: &Span,
+    ) -> Resolved<()> {
+        let Some((_, kind)) = PropertyKind::NAMED.into_iter().find(|(known, _)| *known == name)
+        else {
+            let unknown =
+                text::unknown("property", name, PropertyKind::NAMED.map(|(name, _)| name));
+            return Err(mistake(
+                &(span.start..span.start + name.len()),
+                unknown,
+                "any other rule needs a comparison",
+            ));
+        };
+        let (vertices, columns) = match (kind, arguments) {
+            (_, [count, ends @ ..]) if kind.is_of_graph() && ends.len() == 2 => {
+                (Some(self.integer(count, None)?), ends)
+            }
+            _ if kind.is_of_graph() => {
+                return Err(mistake(
+                    span,
+                    format!("`{name}` takes the number of vertices and the ends of an edge"),
+                    format!(
+                        "as in `{name}(n, u, v)`, or `{name}(n, u + 1, v + 1)` for vertices from 0"
+                    ),
+                ));
+            }
+            (PropertyKind::Distinct, _) | (_, [_]) => (None, arguments),
+            _ => {
+                return Err(mistake(
+                    span,
+                    format!("`{name}` takes one list"),
+                    format!("as in `{name}(a)`"),
+                ));
+            }
+        };
+        let mut all = Vec::new();
+        for branch in self.branches(&Vec::from_iter(columns))? {
+            if !self.letter_property(kind, columns, branch, span)? {
+                all.push(self.columns(kind, columns, branch, span)?);
+            }
+        }
+        let Some(first) = all.first() else { return Ok(()) };
+        let (id, list) =
+            (self.model.properties.len(), self.list_of(self.model.slots[first[0]].scope, span)?);
+        let is_before = |slot: usize| {
+            self.model.slots[slot].order < self.model.scopes[list].orders[0]
+                && self.common_scope(&[slot, self.model.scopes[list].index]).is_some()
+        };
+        if !vertices.iter().flat_map(Expr::slots).all(is_before) {
+            return Err(mistake(
+                &arguments[0].span,
+                "the number of vertices has to come before the edges",
+                format!("as in `{name}(n, u, v)`"),
+            ));
+        }
+        for columns in &all {
+            self.model.scopes[self.model.slots[columns[0]].scope].feeds.push((id, columns.clone()));
+        }
+        self.model.scopes[list].properties.push(id);
+        let property = Property { kind, list, columns: all, vertices, span: span.clone() };
+        self.imply_bounds(&property)?;
+        self.model.properties.push(property);
+        Ok(())
+    }
+
+    /// Returns whether the property is about a word's letters. `distinct` is about whole words only
+    /// where each is a row of a list, as in `repeat n { s }`.
+    fn letter_property(
+        &mut self,
+        kind: PropertyKind,
+        columns: &[Formula],
+        branch: Option<usize>,
+        span: &Span,
+    ) -> Resolved<bool> {
+        let [name @ Formula { form: Form::Name(_), .. }] = columns else { return Ok(false) };
+        let slot = self.slot_of(name, branch)?;
+        let list = self.model.list_around(self.model.slots[slot].scope);
+        let lines = self.model.scopes[list].steps.iter().filter(|step| match step {
+            Step::List(inner) => self.model.scopes[*inner].kind == ScopeKind::Repeat,
+            step => matches!(step, Step::EndLine | Step::Choice(_)),
+        });
+        let is_of_words = kind == PropertyKind::Distinct && list != FILE && lines.count() <= 1;
+        match &mut self.model.slots[slot].kind {
+            SlotKind::Word(word) if !is_of_words => word.properties.push((kind, span.clone())),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn columns(
+        &mut self,
+        kind: PropertyKind,
+        columns: &[Formula],
+        branch: Option<usize>,
+        span: &Span,
+    ) -> Resolved<Vec<usize>> {
+        let mut typed = Vec::new();
+        for column in columns {
+            if kind.is_of_graph() || kind == PropertyKind::Permutation {
+                self.integer(column, branch)?;
+            }
+            typed.push(self.typed(column, branch)?);
+        }
+        let scope =
+            self.gather(&Vec::from_iter(typed.iter().flat_map(|it| it.expr.slots())), span)?;
+        self.list_of(scope, span)?;
+        typed
+            .into_iter()
+            .zip(columns)
+            .map(|(typed, column)| self.term(typed, scope, &column.span))
+            .collect()
+    }
+
+    fn imply_bounds(
+        &mut self,
+        Property { kind, list, columns, vertices, span }: &Property,
+    ) -> Resolved<()> {
+        let (scope, is_whole_list) =
+            (&self.model.scopes[*list], self.model.slots[columns[0][0]].scope == *list);
+        let length = Expr::Slot(scope.length);
+        let highest =
+            vertices.clone().or((*kind == PropertyKind::Permutation && scope.count.is_some())
+                .then(|| length.clone()));
+        for &slot in columns
+            .iter()
+            .flatten()
+            .filter(|_| kind.is_of_graph() || *kind == PropertyKind::Permutation)
+        {
+            self.imply(Number(1), Test::AtMost, Expr::Slot(slot), span)?;
+            match &highest {
+                Some(highest) => {
+                    self.imply(Expr::Slot(slot), Test::AtMost, highest.clone(), span)?
+                }
+                None => {
+                    let own =
+                        super::formulas::Typed { expr: Expr::Slot(slot), scale: 0, is_word: false };
+                    let most =
+                        self.fold(Fold::Max, vec![(own, self.model.slots[slot].scope)], span)?;
+                    self.imply(most.expr, Test::AtMost, length.clone(), span)?;
+                }
+            }
+        }
+        let Some(vertices) = vertices.clone() else { return Ok(()) };
+        for ends in columns.iter().filter(|_| *kind != PropertyKind::Connected) {
+            self.imply(Expr::Slot(ends[0]), Test::Differs, Expr::Slot(ends[1]), span)?;
+        }
+        let fewer = vertices.clone().plus(-1);
+        match kind {
+            PropertyKind::Connected => self.imply(fewer, Test::AtMost, length, span),
+            _ if !is_whole_list || *kind == PropertyKind::Acyclic => Ok(()),
+            PropertyKind::Simple => {
+                let pairs = Expr::binary(
+                    Op::Divide,
+                    Expr::binary(Op::Multiply, vertices, fewer),
+                    Number(2),
+                );
+                self.imply(length, Test::AtMost, pairs, span)
+            }
+            _ => self.imply(length, Test::Equals, fewer, span),
+        }
+    }
+
+    /// What a word's letters and properties say of its length.
+    pub(super) fn finish_word(&mut self, slot: usize) -> Resolved<()> {
+        let Slot { kind: SlotKind::Word(word), choices, span, .. } = &mut self.model.slots[slot]
+        else {
+            return Ok(());
+        };
+        let listed =
+            Vec::from_iter(choices.iter().flatten().map(|&it| &self.model.words[it as usize]));
+        if word.letters.is_empty() {
+            word.letters = if listed.is_empty() {
+                b"()".into()
+            } else {
+                listed.iter().copied().flatten().copied().collect()
+            };
+            word.letters.sort_unstable();
+            word.letters.dedup();
+        }
+        let (length, letters, span) = (Expr::Slot(word.length), word.letters.clone(), span.clone());
+        let (counts, properties) = (word.counts.clone(), word.properties.clone());
+        let longest = listed.iter().map(|it| it.len() as i128).max();
+        // Only a stated bound lets a word be empty.
+        let is_bounded_below = |rule: &Rule| match rule.test {
+            Test::AtMost => rule.sides[1] == length,
+            test => test == Test::Equals && rule.sides.contains(&length),
+        };
+        let shortest = i128::from(!self.model.rules.iter().any(is_bounded_below));
+        self.add_rule([Number(shortest), length.clone()], Test::AtMost, &span, false)?;
+        longest.into_iter().try_for_each(|longest| {
+            self.imply(length.clone(), Test::AtMost, Number(longest), &span)
+        })?;
+        let mut counted = Number(0);
+        for &(letter, count) in &counts {
+            self.imply(Number(0), Test::AtMost, Expr::Slot(count), &span)?;
+            if !letters.contains(&letter) {
+                return Err(mistake(
+                    &self.model.slots[count].span,
+                    "the word never has this letter",
+                    "add it to the word's letters",
+                ));
+            }
+            counted = Expr::binary(Op::Add, counted, Expr::Slot(count));
+        }
+        if !counts.is_empty() {
+            self.imply(
+                counted,
+                if counts.len() == letters.len() { Test::Equals } else { Test::AtMost },
+                length.clone(),
+                &span,
+            )?;
+        }
+        for (kind, span) in properties {
+            let all = Number(letters.len() as i128);
+            match kind {
+                PropertyKind::Balanced if crate::properties::brackets(&letters).is_empty() => {
+                    return Err(mistake(
+                        &span,
+                        "the word has no pair of brackets among its letters",
+                        "they are (), [], {} and <>",
+                    ));
+                }
+                PropertyKind::Balanced
+                    if 2 * crate::properties::brackets(&letters).len() == letters.len() =>
+                {
+                    self.imply(
+                        Expr::binary(Op::Remainder, length.clone(), Number(2)),
+                        Test::Equals,
+                        Number(0),
+                        &span,
+                    )?
+                }
+                PropertyKind::Permutation => {
+                    self.imply(length.clone(), Test::Equals, all, &span)?
+                }
+                _ if kind.bars_repeats() => self.imply(length.clone(), Test::AtMost, all, &span)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
