@@ -4,11 +4,122 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
-pub mod bounds;
-pub mod error;
+mod bounds;
+mod error;
 pub mod expr;
 pub mod model;
 pub mod properties;
-pub mod range;
-pub mod resolve;
-pub mod syntax;
+mod range;
+mod read;
+mod resolve;
+mod syntax;
+
+pub use error::SpecError;
+pub use range::Range;
+pub use read::{Invalid, Observer, write_number};
+
+use self::error::{Sources, mistake};
+use self::model::{Model, SlotKind};
+use self::read::Reader;
+use std::collections::BTreeMap;
+
+const MOST_BYTES: usize = 64 << 10;
+
+pub struct Spec {
+    sources: Sources,
+    model: Model,
+}
+
+/// A range for each integer name, and for each length of a word such as `len(s)`.
+pub type Spans = BTreeMap<String, Range>;
+
+impl Spec {
+    /// Messages call the text by its `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Spec, SpecError> {
+        Spec::extend(Sources::default(), name, text)
+    }
+
+    pub fn with_rules(&self, name: &str, rules: &str) -> Result<Spec, SpecError> {
+        Spec::extend(self.sources.clone(), name, rules)
+    }
+
+    fn extend(mut sources: Sources, name: &str, text: &str) -> Result<Spec, SpecError> {
+        if text.len() > MOST_BYTES {
+            let start = sources.text.len();
+            sources.add(name, "");
+            return Err(sources.show(mistake(
+                &(start..start),
+                "the spec is too long",
+                "it may have 64 KiB",
+            )));
+        }
+        sources.add(name, &text.replace("\r\n", "\n"));
+        let model = syntax::parse(&sources.text).and_then(|statements| {
+            resolve::resolve(&sources.text, &statements, sources.end_of_file())
+        });
+        let model = model.map_err(|mistake| sources.show(mistake))?;
+        Ok(Spec { sources, model })
+    }
+
+    /// With any rules that were added.
+    pub fn text(&self) -> &str {
+        &self.sources.text
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Returns what the input was seen to span.
+    pub fn check(&self, input: &[u8]) -> Result<Spans, Invalid> {
+        Reader::read(self, input, true, &mut ()).map(|seen| self.by_name(&seen))
+    }
+
+    pub fn admits(&self, input: &[u8]) -> bool {
+        Reader::read(self, input, true, &mut ()).is_ok()
+    }
+
+    /// Reads an input by the layout alone, whatever the rules say.
+    pub fn follow(&self, input: &[u8], observer: &mut impl Observer) -> Result<(), Invalid> {
+        Reader::read(self, input, false, observer).map(drop)
+    }
+
+    /// The widest that an input may span. Rules that tie names together may keep it from an end.
+    pub fn limits(&self) -> Spans {
+        self.by_name(&self.model.ranges)
+    }
+
+    fn by_name(&self, ranges: &[Range]) -> Spans {
+        let (model, mut spans) = (&self.model, Spans::new());
+        for (id, slot) in model.slots.iter().enumerate() {
+            let id = match &slot.kind {
+                SlotKind::Word(word) => word.length,
+                SlotKind::Number { .. } if slot.scale == 0 => id,
+                _ => continue,
+            };
+            if !ranges[id].is_empty() && ranges[id].absolute().high <= range::LARGEST {
+                let span = spans.entry(model.slots[id].name.clone()).or_insert(ranges[id]);
+                *span = span.hull(ranges[id]);
+            }
+        }
+        spans
+    }
+
+    /// An input with spare spaces or empty lines, as the layout wants it. Any other stays as it is.
+    pub fn tidy(&self, input: Vec<u8>) -> Vec<u8> {
+        if self.admits(&input) {
+            return input;
+        }
+        let tidied = |keeps_empty_lines: bool| {
+            let lines = judge_base::text::lines(input.trim_ascii_start())
+                .filter(|line| keeps_empty_lines || !line.is_empty());
+            let lines =
+                lines.map(|line| Vec::from_iter(judge_base::text::tokens(line)).join(&b' '));
+            Vec::from_iter(lines.flat_map(|line| line.into_iter().chain([b'\n'])))
+        };
+        // An empty list at the end is an empty line.
+        let forms = [(true, ""), (false, ""), (true, "\n"), (true, "\n\n")].into_iter();
+        let mut forms = forms.map(|(keeps, end)| [tidied(keeps), end.into()].concat());
+        forms.find(|form| self.follow(form, &mut ()).is_ok()).unwrap_or(input)
+    }
+}
