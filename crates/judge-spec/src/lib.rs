@@ -5,6 +5,7 @@
 #![allow(missing_docs)]
 
 mod bounds;
+mod draw;
 mod error;
 pub mod expr;
 pub mod model;
@@ -14,6 +15,7 @@ mod read;
 mod resolve;
 mod syntax;
 
+pub use draw::{Sizes, Style};
 pub use error::SpecError;
 pub use range::Range;
 pub use read::{Invalid, Observer, write_number};
@@ -121,5 +123,10 @@ impl Spec {
         let forms = [(true, ""), (false, ""), (true, "\n"), (true, "\n\n")].into_iter();
         let mut forms = forms.map(|(keeps, end)| [tidied(keeps), end.into()].concat());
         forms.find(|form| self.follow(form, &mut ()).is_ok()).unwrap_or(input)
+    }
+
+    /// A valid input. One of the [`Style::SHAPES`] and a seed give the same bytes in every release.
+    pub fn draw(&self, style: &Style, seed: u64) -> Result<Vec<u8>, SpecError> {
+        draw::draw(self, style, seed).map_err(|mistake| self.sources.show(mistake))
     }
 }

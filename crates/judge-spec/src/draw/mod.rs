@@ -1,0 +1,286 @@
+//! Draws an input, token by token, within what the rules leave of each slot's range.
+//!
+//! Whatever can be built is built: bounds flow through the rules, a sum is shared out, a graph is
+//! grown. A round that still breaks a rule is drawn again, and then the round around it, for as long
+//! as the *fuel* lasts. The result is read back before it is returned, so it is never invalid.
+
+mod graphs;
+mod lists;
+mod plans;
+mod settle;
+mod style;
+mod values;
+mod words;
+
+pub use style::{Sizes, Style};
+
+use self::lists::Rows;
+use self::style::{Habit, PLAIN};
+use crate::Spec;
+use crate::error::{Mistake, Span, mistake};
+use crate::model::*;
+use crate::range::Range;
+use crate::read::{Reader, write_number};
+use foldhash::HashMap;
+use judge_base::dice::Dice;
+
+/// About half a second of work that is thrown away. A unit is about the work for one byte.
+const FUEL: i64 = 30_000_000;
+const MOST_ATTEMPTS: usize = 400;
+const MOST_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Copy)]
+enum Failure<'a> {
+    /// On this rule.
+    Stuck(&'a Span),
+    /// In this list.
+    TooLarge(&'a Span),
+}
+
+type Drawn<'a, T = ()> = Result<T, Failure<'a>>;
+
+/// The scope that is in one of its rounds, and which way its values are settled.
+#[derive(Clone, Copy)]
+struct Round {
+    scope: usize,
+    is_careful: bool,
+}
+
+struct Drawer<'a> {
+    model: &'a Model,
+    style: &'a Style,
+    sizes: Sizes,
+    dice: Dice,
+    fuel: i64,
+    out: Vec<u8>,
+    is_at_line_start: bool,
+    /// A habit that led to a conflict would only do so again.
+    is_retrying: bool,
+    /// A slot that is drawn has a single value.
+    ranges: Vec<Range>,
+    row_rules: Vec<Vec<(usize, bool)>>,
+    habits: Vec<Habit>,
+    /// For each kind of line, whether this input uses it.
+    is_favoured: Vec<bool>,
+    /// For each slot: values for its coming rounds, the last first; values to use again; and all its
+    /// values, if a later list needs them.
+    wishes: Vec<Vec<i128>>,
+    memories: Vec<Vec<i128>>,
+    kept: Vec<Vec<i128>>,
+    recent: [i128; 4],
+    /// For each total and each property, what the rounds so far come to.
+    totals: Vec<i128>,
+    rows: Vec<Rows>,
+    words: HashMap<Vec<u8>, i128>,
+}
+
+pub fn draw(spec: &Spec, style: &Style, seed: u64) -> Result<Vec<u8>, Mistake> {
+    let (mut drawer, mut culprit) = (Drawer::new(&spec.model, style, seed), 0..0);
+    for attempt in 0..MOST_ATTEMPTS {
+        let fuel = drawer.fuel;
+        match drawer.attempt(attempt) {
+            Ok(()) => match Reader::read(spec, &drawer.out, true, &mut ()) {
+                Ok(_) => return Ok(drawer.out),
+                Err(invalid) => culprit = invalid.rule.unwrap_or(culprit),
+            },
+            Err(Failure::Stuck(rule)) => culprit = rule.clone(),
+            Err(Failure::TooLarge(list)) => {
+                return Err(mistake(
+                    list,
+                    "the input would be over 256 MiB",
+                    "bound its size with a rule, such as `sum(n) <= 2e5` or `n * m <= 1e6`",
+                ));
+            }
+        }
+        drawer.fuel = drawer.fuel.min(fuel) - 2 * drawer.out.len() as i64;
+        if drawer.fuel < 0 {
+            break;
+        }
+    }
+    Err(mistake(
+        &culprit,
+        "no input was found that keeps this along with the other rules",
+        "if they can all hold, add a rule that makes it likelier, or use a generator of your own",
+    ))
+}
+
+impl<'a> Drawer<'a> {
+    fn new(model: &'a Model, style: &'a Style, seed: u64) -> Drawer<'a> {
+        let slots = model.slots.len();
+        Drawer {
+            model,
+            style,
+            sizes: style.sizes,
+            dice: Dice::new(seed),
+            fuel: FUEL,
+            out: Vec::new(),
+            is_at_line_start: true,
+            is_retrying: false,
+            ranges: Vec::new(),
+            row_rules: settle::row_rules(model),
+            habits: vec![PLAIN; slots],
+            is_favoured: vec![true; model.scopes.len()],
+            wishes: vec![Vec::new(); slots],
+            memories: vec![Vec::new(); slots],
+            kept: vec![Vec::new(); slots],
+            recent: [1; 4],
+            totals: vec![0; model.totals.len()],
+            rows: Vec::from_iter(model.properties.iter().map(|_| Rows::default())),
+            words: model.words.iter().cloned().zip(0..).collect(),
+        }
+    }
+
+    /// Later attempts give up the style's values, and then its sizes.
+    fn attempt(&mut self, attempt: usize) -> Drawn<'a> {
+        self.out.clear();
+        self.wishes.iter_mut().for_each(Vec::clear);
+        (self.ranges, self.is_at_line_start) = (self.model.ranges.clone(), true);
+        self.choose_habits(FILE);
+        if attempt >= 2 {
+            let habit = if attempt < 6 { PLAIN } else { Habit::random(&mut self.dice) };
+            self.habits.fill(habit);
+            self.is_favoured.fill(true);
+        }
+        if attempt >= 8 || (attempt > 0 && self.fuel < FUEL / 2) {
+            let most = if let Sizes::About(tokens) = self.style.sizes {
+                tokens.max(16).ilog2() as usize
+            } else {
+                10
+            };
+            self.sizes = Sizes::About(2 << self.dice.below(most));
+        }
+        self.round(Round { scope: FILE, is_careful: true })
+    }
+
+    fn choose_habits(&mut self, scope: usize) {
+        let Scope { inner_slots, inner_scopes, .. } = &self.model.scopes[scope];
+        if let Some(habit) = self.style.habit {
+            return self.habits.fill(habit);
+        }
+        // Many bugs need all values tiny, or all at the top.
+        let (shared, is_shared) = (Habit::random(&mut self.dice), self.dice.one_in(2));
+        for &slot in inner_slots {
+            let own = Habit::random(&mut self.dice);
+            self.habits[slot] =
+                if is_shared { Habit { values: shared.values, ..own } } else { own };
+            self.memories[slot].clear();
+        }
+        inner_scopes.iter().for_each(|&it| self.is_favoured[it] = !self.dice.one_in(6));
+    }
+
+    fn round(&mut self, round: Round) -> Drawn<'a> {
+        let scope = &self.model.scopes[round.scope];
+        if round.is_careful && matches!(self.sizes, Sizes::Most | Sizes::MostParts) {
+            self.balance_sizes(round)?;
+        }
+        for step in &scope.steps {
+            match step {
+                Step::Token(slot) => self.token(*slot, round)?,
+                Step::Fixed(mark) => {
+                    self.start_token();
+                    self.out.extend(mark);
+                }
+                Step::List(list) => self.list(*list, round)?,
+                Step::Choice(branches) => self.choice(branches, round)?,
+                Step::EndLine => {
+                    self.out.push(b'\n');
+                    self.is_at_line_start = true;
+                }
+            }
+        }
+        for &term in &scope.terms {
+            let Slot { kind: SlotKind::Term(expr), span, .. } = &self.model.slots[term] else {
+                continue;
+            };
+            let value = expr
+                .value(&|slot| self.ranges[slot].low)
+                .filter(|&it| self.ranges[term].contains(it));
+            self.ranges[term] = Range::point(value.ok_or(Failure::Stuck(span))?);
+            self.check_in_row(term)?;
+        }
+        self.finish_round(scope)
+    }
+
+    /// Where a rule such as `n * m <= 1e6` ties sizes together, one goes first or all grow alike.
+    fn balance_sizes(&mut self, round: Round) -> Drawn<'a> {
+        let scope = &self.model.scopes[round.scope];
+        let tokens = scope
+            .steps
+            .iter()
+            .filter_map(|step| if let Step::Token(slot) = step { Some(*slot) } else { None });
+        let is_size = |&slot: &usize| {
+            self.model.slots[slot].sizing_depth.is_some()
+                && !self.ranges[slot].is_point()
+                && self.fewest_parts(slot).is_none()
+        };
+        let (mut sizes, order) = (Vec::from_iter(tokens.filter(is_size)), scope.orders[0]);
+        let all_at_least = |drawer: &Self, least: i128| {
+            let confined = sizes
+                .iter()
+                .map(|&slot| (slot, Range::at_least(least.min(drawer.ranges[slot].high))));
+            drawer.probe(&Vec::from_iter(confined), order, round.scope)
+        };
+        if sizes.len() < 2 || all_at_least(self, i128::MAX).is_ok() {
+            return Ok(());
+        }
+        if self.dice.one_in(2) {
+            let (mut low, mut high) =
+                (0, sizes.iter().map(|&slot| self.ranges[slot].high).max().unwrap_or(0));
+            while high - low > 1 {
+                let middle = (low + high) / 2;
+                (low, high) =
+                    if all_at_least(self, middle).is_ok() { (middle, high) } else { (low, middle) };
+            }
+            self.ranges = all_at_least(self, low)?;
+        }
+        self.dice.shuffle(&mut sizes);
+        sizes
+            .into_iter()
+            .try_for_each(|slot| self.settle(slot, self.ranges[slot].high, order, round))
+    }
+
+    fn choice(&mut self, branches: &[usize], around: Round) -> Drawn<'a> {
+        let model = self.model;
+        let is_possible =
+            |drawer: &Self, branch: usize| drawer.ranges[model.scopes[branch].length].high > 0;
+        let is_wanted = |drawer: &Self, branch: usize| {
+            is_possible(drawer, branch) && drawer.is_favoured[branch]
+        };
+        let is_picky = !self.is_retrying && branches.iter().any(|&it| is_wanted(self, it));
+        let suits =
+            if is_picky { &is_wanted as &dyn Fn(&Self, usize) -> bool } else { &is_possible };
+        let count = branches.iter().filter(|&&it| suits(self, it)).count();
+        let place = self.dice.below(count);
+        let branch = branches.iter().filter(|&&it| suits(self, it)).nth(place);
+        let round = Round {
+            scope: *branch.ok_or(Failure::Stuck(&model.scopes[branches[0]].span))?,
+            ..around
+        };
+        if round.is_careful {
+            self.narrow(model.scopes[round.scope].orders[0], round)?;
+        }
+        self.round(round)
+    }
+
+    fn start_token(&mut self) {
+        if !std::mem::take(&mut self.is_at_line_start) {
+            self.out.push(b' ');
+        }
+    }
+
+    #[inline]
+    fn token(&mut self, id: usize, round: Round) -> Drawn<'a> {
+        let slot = &self.model.slots[id];
+        self.start_token();
+        match &slot.kind {
+            SlotKind::Word(word) => self.word(id, word, round),
+            kind => {
+                let value = self.draw_slot(id, slot.order, round)?;
+                let decimals =
+                    if let SlotKind::Number { decimals } = kind { *decimals.start() } else { 0 };
+                write_number(&mut self.out, value, slot.scale, decimals);
+                Ok(())
+            }
+        }
+    }
+}

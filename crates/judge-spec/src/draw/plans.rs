@@ -1,0 +1,202 @@
+//! Whole columns of a list, made before its first round: values that differ, are in order, or are
+//! the edges of a graph. A round leaves the plan only if its planned row breaks another rule.
+
+use super::Drawer;
+use super::style::{Order, Values};
+use crate::bounds::within;
+use crate::model::*;
+use crate::range::{self, Range};
+use foldhash::HashSet;
+use judge_base::dice::Dice;
+
+/// A round may try this many other rows of a plan whose order is free.
+const MOST_EXCHANGES: usize = 40;
+
+/// What to do with a row that does not fit its round.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Remedy {
+    None,
+    TurnRound,
+    /// Take a later row. There may be more rows than rounds.
+    Exchange,
+}
+
+pub struct Plan {
+    pub properties: Vec<usize>,
+    slots: Vec<usize>,
+    cells: Vec<i128>,
+    remedy: Remedy,
+    next: usize,
+}
+
+impl Plan {
+    pub fn advance(&mut self) {
+        self.next += 1;
+    }
+
+    /// The slots and their values on a round's `turn`, with `left` rounds to go.
+    #[inline]
+    pub fn row(
+        &mut self,
+        turn: usize,
+        left: usize,
+        dice: &mut Dice,
+    ) -> Option<(&[usize], &[i128])> {
+        let (width, rows) = (self.slots.len(), self.cells.len() / self.slots.len());
+        let start = self.next * width;
+        match (self.remedy, turn) {
+            _ if self.next >= rows => return None,
+            (_, 0) => {}
+            (Remedy::TurnRound, 1) => self.cells.swap(start, start + 1),
+            (Remedy::Exchange, _) if turn <= MOST_EXCHANGES => {
+                let has_spare = rows - self.next > left;
+                let other =
+                    if has_spare { rows - 1 } else { self.next + dice.below(rows - self.next) };
+                (0..width)
+                    .for_each(|column| self.cells.swap(start + column, other * width + column));
+                self.cells.truncate(if has_spare { other } else { rows } * width);
+            }
+            _ => return None,
+        }
+        Some((&self.slots, &self.cells[start..start + width]))
+    }
+}
+
+impl Drawer<'_> {
+    pub(super) fn plans(&mut self, list: usize, length: usize) -> Vec<Plan> {
+        let (model, mut plans) = (self.model, Vec::<Plan>::new());
+        let mut ids = model.scopes[list].properties.clone();
+        ids.sort_by_key(|&id| {
+            (!model.properties[id].kind.is_of_graph(), model.properties[id].columns[0].len())
+        });
+        for &id in &ids {
+            let [slots] = &model.properties[id].columns[..] else { continue };
+            let is_taken = |slot: &usize| plans.iter().any(|plan| plan.slots.contains(slot));
+            if slots.iter().any(|slot| {
+                is_taken(slot) || model.slots[*slot].scope != list || model.word(*slot).is_some()
+            }) {
+                continue;
+            }
+            let is_graph = model.properties[id].kind.is_of_graph();
+            let is_alike = |&other: &usize| {
+                model.properties[other].columns[..] == [slots.clone()]
+                    && model.properties[other].kind.is_of_graph() == is_graph
+            };
+            let properties = Vec::from_iter(ids.iter().copied().filter(is_alike));
+            let kinds = Vec::from_iter(properties.iter().map(|&it| model.properties[it].kind));
+            let planned = match &slots[..] {
+                _ if is_graph => self.edges(&model.properties[id], &kinds, length),
+                &[slot] => self.column(slot, &kinds, length),
+                _ => self.all_rows(slots, length).map(|cells| (cells, Remedy::Exchange)),
+            };
+            plans.extend(planned.map(|(cells, remedy)| Plan {
+                properties,
+                slots: slots.clone(),
+                cells,
+                remedy,
+                next: 0,
+            }));
+        }
+        for step in &model.scopes[list].steps {
+            if let &Step::Token(slot) = step
+                && self.habits[slot].order != Order::AsDrawn
+                && !self.is_retrying
+                && model.word(slot).is_none()
+                && plans.iter().all(|plan| !plan.slots.contains(&slot))
+            {
+                let mut values =
+                    Vec::from_iter((0..length).map(|_| self.wish(slot, self.ranges[slot])));
+                self.habits[slot].order.arrange(&mut values, false, &mut self.dice);
+                values.reverse();
+                self.wishes[slot] = values;
+            }
+        }
+        plans
+    }
+
+    fn column(
+        &mut self,
+        slot: usize,
+        kinds: &[PropertyKind],
+        length: usize,
+    ) -> Option<(Vec<i128>, Remedy)> {
+        let range = self.ranges[slot];
+        let mut values = match kinds.iter().any(|kind| kind.bars_repeats()) {
+            true => self.different_values(slot, range, length)?,
+            false => (0..length).map(|_| self.wish(slot, range)).collect(),
+        };
+        if kinds.iter().any(|kind| matches!(kind, PropertyKind::Sorted | PropertyKind::Increasing))
+        {
+            values.sort_unstable();
+            return Some((values, Remedy::None));
+        }
+        self.habits[slot].order.arrange(&mut values, true, &mut self.dice);
+        Some((values, Remedy::Exchange))
+    }
+
+    fn different_values(&mut self, slot: usize, range: Range, length: usize) -> Option<Vec<i128>> {
+        let count = length as i128;
+        // Those near an end are taken from just enough of it.
+        let range = match self.habits[slot].values {
+            _ if self.is_retrying || self.model.slots[slot].choices.is_some() => range,
+            Values::Lowest => range.meet(Range::at_most(range.low + count - 1)),
+            Values::Highest => range.meet(Range::at_least(range.high - count + 1)),
+            Values::NearTop(spare) => range.meet(Range::at_least(range.high - count - spare)),
+            Values::Tiny(spare) => range
+                .meet(Range::point(range.clamp(0)).plus(Range::new(-count - spare, count + spare))),
+            _ => range,
+        };
+        let saved = std::mem::replace(&mut self.ranges[slot], range);
+        let all = self.all_rows(&[slot], length);
+        self.ranges[slot] = saved;
+        if let Some(mut all) = all {
+            all.truncate(length);
+            return Some(all).filter(|all| all.len() == length);
+        }
+        let (mut seen, mut values) = (HashSet::default(), Vec::new());
+        let near = self.style.largest_value.map_or(range, |largest| {
+            range.meet(
+                Range::point(range.clamp(0))
+                    .plus(Range::new(-largest - 4 * count, largest + 4 * count)),
+            )
+        });
+        let choices = self.model.slots[slot].choices.as_ref().map(|all| within(all, range));
+        while values.len() < length {
+            let mut value = self.wish(slot, range);
+            while !seen.insert(value) {
+                value = choices
+                    .and_then(|all| self.dice.pick(all))
+                    .copied()
+                    .unwrap_or_else(|| self.dice.between(near.low, near.high));
+            }
+            values.push(value);
+        }
+        Some(values)
+    }
+
+    /// Every row that these slots may have, shuffled, if they are too few to draw at random.
+    fn all_rows(&mut self, slots: &[usize], length: usize) -> Option<Vec<i128>> {
+        let listed = |slot: usize| {
+            self.model.slots[slot].choices.as_ref().map(|all| within(all, self.ranges[slot]))
+        };
+        let size =
+            |slot: usize| listed(slot).map_or(self.ranges[slot].size(), |all| all.len() as i128);
+        let count = slots.iter().map(|&slot| size(slot)).fold(1, range::times);
+        if count > 2 * (slots.len() * length) as i128 + 16 {
+            return None;
+        }
+        let mut numbers = Vec::from_iter(0..count as usize);
+        self.dice.shuffle(&mut numbers);
+        let mut cells = Vec::with_capacity(numbers.len() * slots.len());
+        for mut number in numbers {
+            for &slot in slots {
+                let place = number % size(slot) as usize;
+                number /= size(slot) as usize;
+                cells.push(
+                    listed(slot).map_or(self.ranges[slot].low + place as i128, |all| all[place]),
+                );
+            }
+        }
+        Some(cells)
+    }
+}

@@ -1,0 +1,134 @@
+//! Draws a word: its length and its counted letters first, and then the rest.
+
+use super::style::Values;
+use super::{Drawer, Drawn, Failure, MOST_BYTES, Round};
+use crate::model::*;
+use crate::properties::brackets;
+use crate::range::Range;
+
+impl<'a> Drawer<'a> {
+    pub(super) fn word(&mut self, id: usize, word: &'a Word, round: Round) -> Drawn<'a> {
+        let slot = &self.model.slots[id];
+        let text = match &slot.choices {
+            Some(_) => {
+                let value = self.draw_slot(id, slot.order, round)?;
+                self.model.words[value as usize].clone()
+            }
+            None => self.new_word(id, word, round)?,
+        };
+        let counts = word
+            .counts
+            .iter()
+            .map(|&(letter, slot)| (slot, text.iter().filter(|&&it| it == letter).count()));
+        for (measure, value) in counts.chain([(word.length, text.len())]) {
+            let value = Some(value as i128).filter(|&it| self.ranges[measure].contains(it));
+            self.ranges[measure] =
+                Range::point(value.ok_or(Failure::Stuck(&self.model.slots[measure].span))?);
+        }
+        self.out.extend(&text);
+        if word.is_compared {
+            let next = self.words.len() as i128;
+            self.ranges[id] = Range::point(*self.words.entry(text).or_insert(next));
+            self.check_in_row(id)?;
+        }
+        if round.is_careful { self.narrow(slot.order, round) } else { Ok(()) }
+    }
+
+    fn new_word(&mut self, id: usize, word: &'a Word, round: Round) -> Drawn<'a, Vec<u8>> {
+        let Slot { order, span, .. } = &self.model.slots[id];
+        let length = self.draw_slot(word.length, *order, round)?;
+        if length + self.out.len() as i128 > MOST_BYTES as i128 {
+            return Err(Failure::TooLarge(span));
+        }
+        let (length, has) = (length as usize, |wanted: fn(PropertyKind) -> bool| {
+            word.properties.iter().any(|it| wanted(it.0))
+        });
+        if has(|kind| kind == PropertyKind::Balanced) {
+            return Ok(self.balanced(id, word, length));
+        }
+        let mut counted = Vec::new();
+        for &(letter, count) in &word.counts {
+            let count = self.draw_slot(count, *order, round)?;
+            counted.resize(
+                counted.len() + count.clamp(0, (length - counted.len()) as i128) as usize,
+                letter,
+            );
+        }
+        let mut free = Vec::from_iter(
+            word.letters
+                .iter()
+                .copied()
+                .filter(|it| word.counts.iter().all(|(letter, _)| letter != it)),
+        );
+        let (left, keeps_all) = (length - counted.len(), has(PropertyKind::bars_repeats));
+        let mut text = match () {
+            _ if keeps_all => {
+                self.dice.shuffle(&mut free);
+                free.into_iter().take(left).collect()
+            }
+            _ if free.is_empty() => Vec::new(),
+            _ => self.letters(id, &free, left),
+        };
+        self.habits[id].order.arrange(&mut text, keeps_all, &mut self.dice);
+        if !counted.is_empty() {
+            text.extend(counted);
+            self.dice.shuffle(&mut text);
+        }
+        if has(|kind| matches!(kind, PropertyKind::Sorted | PropertyKind::Increasing)) {
+            text.sort_unstable();
+        }
+        Ok(text)
+    }
+
+    fn letters(&mut self, id: usize, letters: &[u8], length: usize) -> Vec<u8> {
+        let all = Range::new(0, letters.len() as i128 - 1);
+        let values = if self.is_retrying { Values::Uniform } else { self.habits[id].values };
+        // Letters have no sums and no powers, so those habits make one letter usual, or make runs.
+        let usual = self.pick(id, all, Values::Few(1));
+        let mut last = usual;
+        let mut next = || {
+            last = match values {
+                Values::Notable | Values::AnyScale if !self.dice.one_in(4) => usual,
+                Values::Echo if !self.dice.one_in(3) => last,
+                Values::Notable | Values::AnyScale | Values::Echo | Values::Mixed => {
+                    self.pick(id, all, Values::Uniform)
+                }
+                Values::Few(count) => self.pick(id, all, Values::Few(count.max(2))),
+                values => self.pick(id, all, values),
+            };
+            letters[last as usize]
+        };
+        (0..length).map(|_| next()).collect()
+    }
+
+    fn balanced(&mut self, id: usize, word: &Word, length: usize) -> Vec<u8> {
+        let pairs = brackets(&word.letters);
+        let others = Vec::from_iter(
+            word.letters.iter().copied().filter(|it| !pairs.as_flattened().contains(it)),
+        );
+        let mut unopened =
+            if others.is_empty() { length / 2 } else { self.dice.below(length / 2 + 1) };
+        let (mut plain, mut open, mut text) = (length - 2 * unopened, Vec::new(), Vec::new());
+        while open.len() + unopened + plain > 0 {
+            let (left, depth) = (2 * unopened + open.len(), open.len());
+            let opens = match self.habits[id].values {
+                Values::Highest => true,
+                Values::Lowest => depth == 0,
+                // By these odds, every balanced word is as likely as another.
+                _ => self.dice.below(2 * left * (depth + 1)) >= depth * (left + depth + 2),
+            };
+            if self.dice.below(left + plain) < plain {
+                text.extend(self.dice.pick(&others));
+                plain -= 1;
+            } else if unopened > 0 && (opens || depth == 0) {
+                let [opening, closing] = pairs[self.dice.below(pairs.len())];
+                text.push(opening);
+                open.push(closing);
+                unopened -= 1;
+            } else {
+                text.extend(open.pop());
+            }
+        }
+        text
+    }
+}
