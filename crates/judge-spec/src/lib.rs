@@ -86,6 +86,11 @@ impl Spec {
         Reader::read(self, input, false, observer).map(drop)
     }
 
+    /// What an input spans, whatever the rules say.
+    pub fn spans(&self, input: &[u8]) -> Result<Spans, Invalid> {
+        Reader::read(self, input, false, &mut ()).map(|seen| self.by_name(&seen))
+    }
+
     /// The widest that an input may span. Rules that tie names together may keep it from an end.
     pub fn limits(&self) -> Spans {
         self.by_name(&self.model.ranges)

@@ -29,14 +29,16 @@ impl Observer for () {}
 pub struct Invalid {
     /// From 1.
     pub line: usize,
-    pub cause: String,
-    /// The rule that it breaks.
-    pub(crate) rule: Option<Span>,
+    /// What it has there.
+    pub what: String,
+    /// The rule that this breaks: its place, and its text.
+    pub(crate) rule: Option<(Span, String)>,
 }
 
 impl std::fmt::Display for Invalid {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.cause)
+        write!(formatter, "line {}: {}", self.line, self.what)?;
+        self.rule.iter().try_for_each(|(_, text)| write!(formatter, ", against `{text}`"))
     }
 }
 
@@ -154,15 +156,18 @@ impl<'a, O: Observer> Reader<'a, O> {
         };
         Box::new(Invalid {
             line: self.lines[1],
-            cause: format!("expected {wanted}, found {found}"),
+            what: format!("expected {wanted}, found {found}"),
             rule: None,
         })
     }
 
     #[cold]
     fn against(&self, line: usize, what: &str, rule: &Span) -> Box<Invalid> {
-        let cause = format!("{what}, against `{}`", self.spec.sources.quote(rule));
-        Box::new(Invalid { line, cause, rule: Some(rule.clone()) })
+        Box::new(Invalid {
+            line,
+            what: what.to_string(),
+            rule: Some((rule.clone(), self.spec.sources.quote(rule))),
+        })
     }
 
     #[cold]
@@ -416,13 +421,13 @@ impl<'a, O: Observer> Reader<'a, O> {
             word.letters.iter().map(|&letter| counts[usize::from(letter)] as usize).sum();
         if known < token.len() && self.checks_rules && slot.choices.is_none() {
             let stray = token.iter().position(|letter| !word.letters.contains(letter)).unwrap_or(0);
-            let cause = format!(
+            let what = format!(
                 "letter {} of {} is \"{}\", which is not among its letters",
                 stray + 1,
                 slot.name,
                 text::escape(&token[stray..=stray])
             );
-            return Err(Box::new(Invalid { line: self.lines[0], cause, rule: None }));
+            return Err(Box::new(Invalid { line: self.lines[0], what, rule: None }));
         }
         self.set(word.length, token.len() as i128);
         word.counts

@@ -74,6 +74,16 @@ struct Drawer<'a> {
     words: HashMap<Vec<u8>, i128>,
 }
 
+/// A search has other seeds to try, so it gives up on a small input sooner.
+fn fuel_for(style: &Style) -> i64 {
+    match style.sizes {
+        Sizes::About(tokens) if style.habit.is_none() => {
+            FUEL.min(100_000 + 1000 * tokens.min(1 << 20) as i64)
+        }
+        _ => FUEL,
+    }
+}
+
 pub fn draw(spec: &Spec, style: &Style, seed: u64) -> Result<Vec<u8>, Mistake> {
     let (mut drawer, mut culprit) = (Drawer::new(&spec.model, style, seed), 0..0);
     for attempt in 0..MOST_ATTEMPTS {
@@ -81,7 +91,7 @@ pub fn draw(spec: &Spec, style: &Style, seed: u64) -> Result<Vec<u8>, Mistake> {
         match drawer.attempt(attempt) {
             Ok(()) => match Reader::read(spec, &drawer.out, true, &mut ()) {
                 Ok(_) => return Ok(drawer.out),
-                Err(invalid) => culprit = invalid.rule.unwrap_or(culprit),
+                Err(invalid) => culprit = invalid.rule.map_or(culprit, |(span, _)| span),
             },
             Err(Failure::Stuck(rule)) => culprit = rule.clone(),
             Err(Failure::TooLarge(list)) => {
@@ -112,7 +122,7 @@ impl<'a> Drawer<'a> {
             style,
             sizes: style.sizes,
             dice: Dice::new(seed),
-            fuel: FUEL,
+            fuel: fuel_for(style),
             out: Vec::new(),
             is_at_line_start: true,
             is_retrying: false,
@@ -141,7 +151,7 @@ impl<'a> Drawer<'a> {
             self.habits.fill(habit);
             self.is_favoured.fill(true);
         }
-        if attempt >= 8 || (attempt > 0 && self.fuel < FUEL / 2) {
+        if attempt >= 8 || (attempt > 0 && self.fuel < fuel_for(self.style) / 2) {
             let most = if let Sizes::About(tokens) = self.style.sizes {
                 tokens.max(16).ilog2() as usize
             } else {

@@ -144,6 +144,10 @@ impl Style {
         Some(Style { habit: Some(habit), ..Style::search(sizes) })
     }
 
+    pub fn with_sizes(&self, sizes: Sizes) -> Style {
+        Style { sizes, ..self.clone() }
+    }
+
     pub fn search(sizes: Sizes) -> Style {
         Style { sizes, habit: None, largest_value: None, constants: Vec::new() }
     }
