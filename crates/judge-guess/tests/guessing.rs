@@ -1,0 +1,74 @@
+//! The layouts and rules that contests use, each from a few samples. A slash is a line end.
+
+use judge_guess::Guess;
+use judge_spec::{Sizes, Spec, Style};
+
+fn guess(samples: &[&str]) -> Result<Guess, judge_guess::NoFit> {
+    let samples = Vec::from_iter(samples.iter().map(|it| it.replace('/', "\n") + "\n"));
+    Guess::of(&Vec::from_iter(samples.iter().map(String::as_bytes)))
+}
+
+#[test]
+fn usual_inputs_get_their_specs() {
+    let all: [&[&str]; 14] = [
+        &["3/5 2 4", "5/1 9 9 3 7", "1/8"],
+        &["4/2 4 1 3", "6/6 1 2 5 4 3"],
+        &["3/2/5 1/4/7 7 2 9/1/3"],
+        &["2 3/.#./..S", "3 2/S#/../#."],
+        &["4/0110", "6/101100"],
+        &["4/1 2/3 2/2 4", "6/5 1/1 2/2 3/6 2/4 3"],
+        &["4 4/1 2 70/2 3 15/3 4 8/1 3 90", "5 2/1 5 3/2 4 100"],
+        &["5/1 1 2 2", "7/1 2 1 3 3 5"],
+        &["4 3/7 10 90 7/1 2 50/2 1 4/2 3 3", "2 2/1 1/2 1 2/1 1 6"],
+        &["3/2 10 40/0/3 7 7 20", "2/1 5/4 1 2 30 4"],
+        &["2/1.5 -0.25/3 10.125", "1/0 0"],
+        &["13 3 50", "5 60 6", "2000 314 31"],
+        &["9 4/10 20/7 7/0 0", "3 2/0 0"],
+        &["2 4/3 1/add 4/ask/add 90/ask", "1 1/5/ask"],
+    ];
+    let shown = all.map(|samples| {
+        format!(
+            "{samples:?}\n{}\n",
+            guess(samples).map_or_else(|it| format!("{it:?}\n"), |it| it.tight.text().to_string())
+        )
+    });
+    insta::assert_snapshot!(shown.concat());
+}
+
+#[test]
+fn an_input_past_the_samples_carries_a_doubt() {
+    let guess = guess(&["3/5 2 4", "5/1 9 9 3 7", "2/8 1"]).unwrap();
+    assert!(guess.doubt(b"2\n1 1\n").shown.is_none());
+    let doubt = guess.doubt(b"1\n3\n");
+    assert_eq!(doubt.shown, Some(("n is 1".to_string(), "n >= 2".to_string())));
+    assert!(guess.without(&doubt.broken).unwrap().admits(b"1\n3\n"));
+}
+
+#[test]
+fn where_no_layout_fits_the_place_is_named() {
+    let no_fit = guess(&["2/1 2/é", "3/1 2 3/ü"]).err().unwrap();
+    assert_eq!(no_fit.example, 0);
+}
+
+/// What a spec draws is enough to find its layout again, and every guess admits its own examples.
+#[test]
+fn a_guess_from_drawn_inputs_reads_others_and_keeps_their_property() {
+    for text in [
+        "t; repeat t { n m; repeat n { s } }; 1 <= t, n, m <= 9; len(s) = m; s in [.#]",
+        "n m q; repeat m { u v w }; repeat q { 1 x | 2 l r }; 2 <= n, q <= 30; m <= 60; 1 <= w, x <= 1e9; 1 <= l <= r <= n; simple(n, u, v); connected(n, u, v)",
+        "t; repeat t { n; a[n]; repeat n - 1 { u v } }; 1 <= t <= 5; 2 <= n <= 30; 0 <= a <= 1e6; tree(n, u, v)",
+        "n k; p[2n]; 1 <= k <= n <= 30; permutation(p)",
+        "n; s; 1 <= n <= 30; len(s) = 2n; balanced(s)",
+    ] {
+        let spec = Spec::parse("spec", text).unwrap();
+        let examples = Vec::from_iter(
+            (0..30).map(|seed| spec.draw(&Style::shape("medium").unwrap(), seed).unwrap()),
+        );
+        let guess = Guess::of(&Vec::from_iter(examples.iter().map(Vec::as_slice))).unwrap();
+        assert!(examples.iter().all(|it| guess.tight.admits(it)));
+        for seed in 0..30 {
+            let drawn = guess.tight.draw(&Style::search(Sizes::About(12)), seed).unwrap();
+            assert!(spec.admits(&drawn), "{}\n{}", guess.tight.text(), drawn.escape_ascii());
+        }
+    }
+}
