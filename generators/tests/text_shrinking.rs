@@ -1,4 +1,4 @@
-//! The shrinker for inputs of unknown format. The typed ones are tested through the judge.
+//! The released names that forward to the judge's shrinker.
 
 use generators::shrink::text::shrink;
 
@@ -41,4 +41,15 @@ fn a_word_shrinks_with_its_length() {
         Some(matches!(words[..], [n, word] if n.parse() == Ok(word.len()) && word.contains("zz")))
     };
     assert_eq!(shrink("9\nabczzdefg\n", &mut fails), "2\nzz\n");
+}
+
+#[test]
+fn a_typed_instance_shrinks_by_the_same_search() {
+    use reference::Instance;
+    let settings = [("n", 50), ("q", 50), ("k", 5), ("salary", 1000)]
+        .map(|(name, value)| (name.to_string(), value));
+    let start = generators::salary::generate::<false>("random", 1, &settings.into()).unwrap();
+    let least =
+        generators::shrink::shrink(start, &mut |it| Some(it.queries.len() > 1 && it.employees > 1));
+    assert_eq!(least.render(), b"1 2 2\n1 1 1\n1 1\n1 1\n");
 }

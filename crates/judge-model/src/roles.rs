@@ -2,6 +2,7 @@
 
 use crate::{Case, Cause, Drawn, Limits, Outcome, Ranges, Recipe, Ruling, Script, TestArguments};
 use anyhow::Result;
+use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -69,8 +70,17 @@ pub trait HookedGenerator: Sync {
 
 /// The ranges that an input was seen to span, or why it is invalid.
 pub type Validity = Result<Ranges, String>;
-/// Tells whether a candidate is valid and still fails, or `None` to end the search.
-pub type Fails<'a> = &'a mut dyn FnMut(&[u8]) -> Option<bool>;
+
+/// Ways to shorten an input that a problem's own code knows.
+#[derive(Clone, Copy)]
+pub struct Steps {
+    /// How many things there are of each kind. Nothing, for an invalid input.
+    pub lengths: fn(&[u8]) -> Vec<usize>,
+    /// The input less a run of the things of one kind.
+    pub without: Step,
+}
+
+pub type Step = fn(&[u8], usize, Range<usize>) -> Option<Vec<u8>>;
 
 pub trait Validator: Role {
     fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity>;
@@ -85,9 +95,8 @@ pub trait Validator: Role {
         Ok(with_final_newline(input))
     }
 
-    /// Shrinks by steps that know the format, and returns whether there are such.
-    fn shrink(&self, _input: &[u8], _fails: Fails) -> bool {
-        false
+    fn steps(&self) -> Option<Steps> {
+        None
     }
 }
 

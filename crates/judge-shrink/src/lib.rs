@@ -7,11 +7,13 @@
 
 pub mod draws;
 mod reducer;
+pub mod spec;
 pub mod text;
 
 pub use reducer::{Oracle, Patience, Reducer, Trial, size};
 
 use judge_base::dice::Dice;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Rounds in a row that may drop nothing. Where only scattered values fail, lowering them could
@@ -24,14 +26,18 @@ fn runs(count: usize, parts: usize) -> Vec<Range<usize>> {
     (0..count).step_by(length).rev().map(|start| start..count.min(start + length)).collect()
 }
 
-/// 0, 1, 2, 3, 4, 6, 8, 12 and so on, below `end`. Past 256 the steps are wider.
+/// 0, 1, 2, 3, 4, 6, 8, 12 and so on, below `end`. Past 256 the steps are wider. They also take in
+/// the numbers just past the range of each number type, where its bugs show.
 fn ascending(end: u64) -> Vec<u64> {
     let next = |&value: &u64| match value {
         0..4 => Some(value + 1),
         4..256 => Some(value + (1 << (value.ilog2() - 1))),
         _ => value.checked_mul(4),
     };
-    std::iter::successors(Some(0), next).take_while(|&value| value < end).collect()
+    let edges =
+        [8, 15, 16, 24, 31, 32, 53].into_iter().flat_map(|bits| (1 << bits) - 1..(1 << bits) + 2);
+    let all = BTreeSet::from_iter(std::iter::successors(Some(0), next).chain(edges));
+    all.range(..end).copied().collect()
 }
 
 /// Looks for the lowest number below `value` that a search takes. `first` tries numbers in order,

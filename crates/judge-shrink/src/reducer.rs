@@ -3,7 +3,8 @@
 use judge_base::{lock, workers};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// A search is not called stalled before it has tried this many inputs in vain.
@@ -57,13 +58,16 @@ pub(crate) fn digest(value: impl Hash) -> u64 {
 }
 
 pub struct Reducer<'a> {
-    best: Vec<u8>,
+    best: Arc<Vec<u8>>,
     oracle: &'a dyn Oracle,
     known: Mutex<HashMap<u64, Trial>>,
+    /// How many proposals were valid, new or not.
+    valid: AtomicUsize,
     jobs: usize,
     patience: Option<Patience>,
     /// When the input last got smaller, and how many had been tried by then.
     progress: (Instant, usize),
+    luck_since: Instant,
 }
 
 impl<'a> Reducer<'a> {
@@ -74,7 +78,16 @@ impl<'a> Reducer<'a> {
         patience: Option<Patience>,
     ) -> Reducer<'a> {
         let progress = (Instant::now(), 0);
-        Reducer { best: failing, oracle, known: Mutex::default(), jobs, patience, progress }
+        Reducer {
+            best: failing.into(),
+            valid: AtomicUsize::new(0),
+            oracle,
+            known: Mutex::default(),
+            jobs,
+            patience,
+            progress,
+            luck_since: progress.0,
+        }
     }
 
     /// `None` once the search has to end.
@@ -87,16 +100,24 @@ impl<'a> Reducer<'a> {
 
     /// Whether a search by chance is still worth its time.
     pub fn may_gamble(&self) -> bool {
-        self.patience.is_none_or(|it| self.progress.0.elapsed() < it.with_chance)
+        self.patience.is_none_or(|it| self.luck_since.elapsed() < it.with_chance)
+    }
+
+    /// Gives a search by chance of another kind its own time.
+    pub(crate) fn renew_luck(&mut self) {
+        self.luck_since = Instant::now();
     }
 
     pub fn best(&self) -> &[u8] {
         &self.best
     }
 
-    /// For a pass with an order of its own. Returns whether the candidate is now the best.
-    pub fn offer(&mut self, candidate: &[u8]) -> Option<bool> {
-        Some(self.first(1, false, |_| Some((candidate.to_vec(), ())))?.is_some())
+    pub(crate) fn shared_best(&self) -> Arc<Vec<u8>> {
+        self.best.clone()
+    }
+
+    pub(crate) fn valid_count(&self) -> usize {
+        self.valid.load(Relaxed)
     }
 
     /// Tries proposals on all cores, and adopts the first that fails. So the count of cores does
@@ -125,18 +146,19 @@ impl<'a> Reducer<'a> {
             return Some(None);
         };
         let (input, extra) = found?;
-        if input != self.best {
+        if input != *self.best {
             if size(&input) < size(&self.best) {
                 self.progress = (Instant::now(), self.known_count());
+                self.renew_luck();
             }
             self.oracle.adopted(&input);
-            self.best = input;
+            self.best = input.into();
         }
         Some(Some((index as usize, extra)))
     }
 
     fn trial(&self, input: &[u8], generated: bool) -> Option<Trial> {
-        if input == self.best {
+        if input == *self.best {
             return Some(Trial::Fails);
         }
         let key = digest(input);
@@ -145,11 +167,16 @@ impl<'a> Reducer<'a> {
             .filter(|&known| known != Trial::Fails)
             .or_else(|| self.oracle.judge(input, generated))?;
         lock(&self.known).insert(key, trial);
+        self.valid.fetch_add(usize::from(trial != Trial::Invalid), Relaxed);
         Some(trial)
     }
 
     pub(crate) fn known_count(&self) -> usize {
         lock(&self.known).len()
+    }
+
+    pub(crate) fn has_tried(&self, input: &[u8]) -> bool {
+        lock(&self.known).contains_key(&digest(input))
     }
 
     /// Whether this input was tried, and found valid.

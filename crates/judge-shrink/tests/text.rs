@@ -53,7 +53,7 @@ fn reaches(
             .map(|_| generate(&mut random))
             .find(|it| oracle(it.as_bytes()) == Some(Trial::Fails));
         let mut reducer = Reducer::new(start.unwrap().into_bytes(), &oracle, 1, None);
-        text::shrink(&mut reducer).unwrap();
+        text::shrink(&mut reducer, &Default::default()).unwrap();
         assert_eq!(oracle(reducer.best()), Some(Trial::Fails));
         assert_eq!(
             size(reducer.best()).0,
@@ -194,7 +194,7 @@ fn any_text_is_taken_without_a_panic() {
             })
         };
         let mut reducer = Reducer::new(start.clone().into_bytes(), &oracle, 1, None);
-        text::shrink(&mut reducer).unwrap();
+        text::shrink(&mut reducer, &Default::default()).unwrap();
         assert!(size(reducer.best()) <= size(start.as_bytes()), "{start:?}");
     }
 }

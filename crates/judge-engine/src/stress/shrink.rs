@@ -169,13 +169,10 @@ impl StressTest<'_> {
 
     fn shrink_text(&self, reducer: &mut Reducer) -> Option<()> {
         let Some(validator) = &self.plain.problem.validator else { return Some(()) };
-        let (start, mut ending) = (reducer.best().to_vec(), Some(()));
-        let typed = validator.shrink(&start, &mut |candidate| {
-            let adopted = reducer.offer(candidate);
-            ending = ending.and(adopted.map(drop));
-            adopted
-        });
-        if typed { ending } else { judge_shrink::text::shrink(reducer) }
+        judge_shrink::text::shrink(
+            reducer,
+            &judge_shrink::text::Format { spec: None, steps: validator.steps() },
+        )
     }
 
     /// Only the generator's own inputs are tried.

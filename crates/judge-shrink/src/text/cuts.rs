@@ -1,18 +1,20 @@
 //! The ways in which an input might lose some of its parts.
 
+use super::dimension;
 use super::document::{Document, Place, Token};
-use super::layout::{self, HEADER_TOKENS};
-use super::{dimension, records};
+use super::outline::{Outline, Rounds};
 use crate::reducer::digest;
+use judge_model::Steps;
 use std::collections::HashSet;
 use std::hash::Hash;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Guesses are made about this many lines or words, the longest first.
 const MOST_GUESSED: usize = 8;
 
-/// The likeliest to work comes first.
-pub const KINDS: [fn(&Document) -> Vec<Cut>; 3] = [by_structure, by_test, by_guessing];
+/// The most tokens in a line that holds counts.
+const HEADER_TOKENS: usize = 6;
 
 type Without = dyn Fn(&Document, Range<usize>) -> Option<Document> + Sync;
 
@@ -86,64 +88,61 @@ fn of_brackets(document: &Document, word: Place, count: Option<(Place, usize)>) 
     })
 }
 
-fn by_structure(document: &Document) -> Vec<Cut> {
+/// Each count of an outline, and each list that has none.
+pub fn by_outline(document: &Document, outline: &Arc<Outline>, reading: usize) -> Vec<Cut> {
+    let mut counts =
+        Vec::from_iter((0..outline.counts.len()).filter(|&it| outline.counts[it].value > 0));
+    counts
+        .sort_by_key(|&it| (outline.counts[it].slot, std::cmp::Reverse(outline.counts[it].value)));
+    let longest = counts
+        .chunk_by(|&a, &b| outline.counts[a].slot == outline.counts[b].slot)
+        .flat_map(|same| same.iter().take(MOST_GUESSED));
     let mut cuts = Vec::new();
-    for (reading, starts) in records::readings(document).into_iter().enumerate() {
-        cuts.push(recounted(
-            ("tests", reading),
-            starts.len() - 1,
-            Some(((0, 0), 1)),
-            move |edited, run| {
-                edited.lines.drain(starts[run.start]..starts[run.end]);
-                Some(())
-            },
-        ));
+    for &count in longest {
+        for dimension in dimension::dimensions(outline, count) {
+            let name =
+                (reading, outline.counts[count].place, dimension.heir, dimension.is_of_edges_only);
+            cuts.push(cut(name, dimension.len, move |document, run| {
+                dimension.without(document, run)
+            }));
+        }
     }
-    // A line that gives its own length, or its word's.
-    let first_numbers =
-        document.all().filter_map(|line| Some((line, document.lines[line].first()?.number()?)));
-    let own_lengths =
-        first_numbers.filter(|it| it.1 > 1).filter_map(|(line, count)| {
-            match &document.lines[line][1..] {
-                [word] if word.letters() as i64 == count => {
-                    Some(of_letters(document, (line, 1), Some(((line, 0), 1))))
-                }
-                rest => (rest.len() as i64 == count)
-                    .then(|| of_tokens(document, (line, 1), Some(((line, 0), 1)))),
-            }
-        });
-    let own_lengths = Vec::from_iter(own_lengths.take(MOST_GUESSED));
-    cuts.extend(of_dimensions(document, document.all()));
-    cuts.extend(own_lengths);
-    distinct(cuts)
-}
-
-/// Reads each of several tests alone, as one test's counts may happen to fit another's rows.
-fn by_test(document: &Document) -> Vec<Cut> {
-    let readings = records::readings(document);
-    let tests = readings.iter().flat_map(|starts| starts.windows(2).map(|it| it[0]..it[1]));
-    let mut tests = Vec::from_iter(tests);
-    tests.sort_by_key(|test| std::cmp::Reverse(test.len()));
-    tests.truncate(MOST_GUESSED);
-    distinct(tests.into_iter().flat_map(|test| of_dimensions(document, test)).collect())
-}
-
-fn of_dimensions(document: &Document, lines: Range<usize>) -> impl Iterator<Item = Cut> {
-    let layouts = layout::layouts_within(document, lines).into_iter();
-    layouts.flat_map(|layout| dimension::dimensions(document, layout)).map(|dimension| {
-        let name = digest(dimension.name());
-        cut(name, dimension.len, move |document, run| dimension.without(document, run))
-    })
-}
-
-fn distinct(mut cuts: Vec<Cut>) -> Vec<Cut> {
-    let mut names = HashSet::new();
-    cuts.retain(|cut| names.insert(cut.name));
+    let mut lists =
+        Vec::from_iter((0..outline.lists.len()).filter(|&it| outline.lists[it].len > 1));
+    lists.sort_by_key(|&it| std::cmp::Reverse(outline.lists[it].len));
+    for list in
+        lists.iter().copied().filter(|&it| outline.lists[it].count.is_none()).take(MOST_GUESSED)
+    {
+        let outline = outline.clone();
+        cuts.push(cut((reading, list), outline.lists[list].len, move |document, run| {
+            dimension::drop_rounds(&outline, document.clone(), &[(list, vec![run])].into())
+        }));
+    }
+    for list in lists.iter().take(MOST_GUESSED).map(|&it| &outline.lists[it]) {
+        if let Rounds::Letters(word) = list.rounds {
+            cuts.extend(of_brackets(
+                document,
+                word,
+                list.count
+                    .map(|(count, length)| (outline.counts[count].place, length.factor as usize)),
+            ));
+        }
+    }
     cuts
 }
 
+/// The steps that a problem's own code offers.
+pub fn by_steps(input: &[u8], steps: Steps) -> Vec<Cut> {
+    let of_kind = |(kind, len)| {
+        cut(("step", kind), len, move |document, run| {
+            Some(Document::parse(&(steps.without)(&document.render(), kind, run)?))
+        })
+    };
+    (steps.lengths)(input).into_iter().enumerate().map(of_kind).collect()
+}
+
 /// For what no layout explains: lines, tokens or characters go, with any nearby count or with none.
-fn by_guessing(document: &Document) -> Vec<Cut> {
+pub fn by_guessing(document: &Document) -> Vec<Cut> {
     let counts_before = |place: Place, length: usize| {
         let near = document
             .numbers(0..1)

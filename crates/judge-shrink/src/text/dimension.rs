@@ -1,387 +1,255 @@
-//! Drops some of the things that one count counts: their rows, columns or characters go, the count
+//! Drops some of the things that one count counts: their rows, columns or letters go, the count
 //! falls, and the numbers that name them are renumbered.
 
-use super::document::{Document, Place, Token};
-use super::layout::{HEADER_TOKENS, Layout, Section, Width};
+use super::document::{Document, Token};
+use super::outline::{Id, List, Outline, Rounds};
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Ids are not followed for a count above this, as that takes memory for each.
-const MOST_IDS: i64 = 5_000_000;
+/// Ids are followed through links only for a count up to this, as that takes memory for each.
+const MOST_LINKED: usize = 5_000_000;
 
 /// What becomes of a number that names something dropped.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Heir {
-    /// The nearest that is left, as suits the ends of a range.
-    Neighbour,
     /// The vertex that an edge joins it to. A tree stays a tree, and a graph connected.
     Adjacent,
     /// What its own entry names: its parent, or the next in its cycle.
     Entry,
-    /// Nothing: its row or token goes too.
-    Nothing,
     /// The numbers that are left are ranked, so a permutation stays one.
     Rank,
-}
-
-/// Numbers that may be ids: a column, or part of one, or all of a section.
-#[derive(Clone)]
-struct Ids {
-    section: usize,
-    column: Option<usize>,
-    places: Arc<[Place]>,
-    highest: i64,
+    /// The nearest that is left, as suits the ends of a range.
+    Neighbour,
+    /// Nothing: its row or token goes too.
+    Nothing,
+    /// It stays as it is, for it may be no id.
+    Unchanged,
 }
 
 pub struct Dimension {
-    layout: Arc<Layout>,
-    pub count: Place,
+    outline: Arc<Outline>,
+    count: usize,
+    pub heir: Heir,
+    /// Whether only the ends of edges are taken for ids.
+    pub is_of_edges_only: bool,
     pub len: usize,
-    ids: Vec<Ids>,
-    first_id: i64,
-    heir: Heir,
 }
 
-/// Every reading of a layout's counts, the likeliest first for each.
-pub fn dimensions(document: &Document, layout: Layout) -> Vec<Dimension> {
-    let (layout, mut all) = (Arc::new(layout), Vec::new());
-    let headers = layout
-        .sections
-        .iter()
-        .filter(|it| it.is_header() && document.lines[it.lines.start].len() <= HEADER_TOKENS);
-    for (count, value) in
-        headers.flat_map(|it| document.numbers(it.lines.clone())).filter(|it| it.1 > 0)
-    {
-        let dimension = |ids: &[Ids], first_id, heir| Dimension {
-            layout: layout.clone(),
-            count,
-            len: value as usize,
-            ids: ids.to_vec(),
-            first_id,
-            heir,
-        };
-        for first_id in [1, 0].into_iter().filter(|_| (2..=MOST_IDS).contains(&value)) {
-            for ids in id_choices(
-                document,
-                &layout,
-                possible_ids(document, &layout, count, first_id..first_id + value),
-                value,
-            ) {
-                let sample = dimension(&ids, first_id, Heir::Neighbour);
-                let heirs = [
-                    sample.edges().next().map(|_| Heir::Adjacent),
-                    sample.own_list().map(|_| Heir::Entry),
-                    sample.own_list().map(|_| Heir::Rank),
-                    Some(Heir::Neighbour),
-                    Some(Heir::Nothing),
-                ];
-                all.extend(heirs.into_iter().flatten().map(|heir| dimension(&ids, first_id, heir)));
-            }
-        }
-        all.extend(layout.is_count(count).then(|| dimension(&[], 1, Heir::Neighbour)));
-    }
-    all.sort_by_key(|dimension| !dimension.ids.is_empty());
-    all
-}
+/// The rounds to drop from each list.
+type Gone = BTreeMap<usize, Vec<Range<usize>>>;
 
-/// The groups of numbers after a count that lie in `range`, or just below it as a mark for none.
-fn possible_ids(document: &Document, layout: &Layout, count: Place, range: Range<i64>) -> Vec<Ids> {
-    let group = |section, column, places: Vec<Place>| {
-        let values =
-            places.iter().map(|&place| document[place].number()).collect::<Option<Vec<_>>>()?;
-        let (lowest, highest) = (*values.iter().min()?, *values.iter().max()?);
-        (lowest >= -1 && highest < range.end)
-            .then(|| (lowest, Ids { section, column, places: places.into(), highest }))
+/// Every way to shorten a count, the likeliest first.
+pub fn dimensions(outline: &Arc<Outline>, count: usize) -> Vec<Dimension> {
+    let len = outline.counts[count].value.clamp(0, i64::MAX.into()) as usize;
+    let with = |heir, is_of_edges_only| Dimension {
+        outline: outline.clone(),
+        count,
+        heir,
+        is_of_edges_only,
+        len,
     };
-    let mut groups = Vec::new();
-    let later =
-        layout.sections.iter().enumerate().filter(|(_, section)| section.lines.start >= count.0);
-    // In a file of several tests, the count's reach ends with the last section that it explains.
-    let repeats = |it: &Section| {
-        it.is_header()
-            && count.0 > 0
-            && it.lines.start > count.0 + 1
-            && document.lines[it.lines.start].len() == document.lines[count.0].len()
-    };
-    for (index, section) in later.take_while(|(_, section)| !repeats(section)) {
-        let places = document
-            .places(section.lines.clone())
-            .filter(|&it| it != count && !(section.is_header() && layout.is_count(it)));
-        match section.width {
-            Some(Width::Letters(_)) => {}
-            Some(Width::Tokens(_)) => groups.extend(group(index, None, places.collect())),
-            None => {
-                let mut columns = BTreeMap::<usize, Vec<Place>>::new();
-                places.for_each(|place| {
-                    columns.entry(place.1.min(HEADER_TOKENS)).or_default().push(place)
-                });
-                for (column, places) in columns {
-                    // A column may hold ids in only some kinds of query.
-                    let mut kinds = BTreeMap::<&Token, Vec<Place>>::new();
-                    places.iter().for_each(|&place| {
-                        kinds.entry(&document[(place.0, 0)]).or_default().push(place)
-                    });
-                    match group(index, Some(column), places) {
-                        Some(whole) => groups.push(whole),
-                        None if kinds.len() <= 4 && column > 0 => groups.extend(
-                            kinds.into_values().flat_map(|it| group(index, Some(column), it)),
-                        ),
-                        None => {}
-                    }
-                }
-            }
-        }
-    }
-    let counts_from_zero = groups.iter().any(|(lowest, _)| *lowest == 0);
-    groups
-        .into_iter()
-        .filter(|_| range.start == 1 || counts_from_zero)
-        .map(|(_, ids)| ids)
+    let (sample, ids) = (with(Heir::Unchanged, false), &outline.counts[count].ids);
+    let (edges, has_entries) = (sample.edges().count(), sample.entries().next().is_some());
+    let ways = [
+        (Heir::Adjacent, false, edges > 0 && len <= MOST_LINKED),
+        (Heir::Adjacent, true, edges > 0 && len <= MOST_LINKED && 2 * edges < ids.len()),
+        (Heir::Entry, false, has_entries),
+        (Heir::Rank, false, has_entries),
+        (Heir::Neighbour, false, !ids.is_empty()),
+        (Heir::Nothing, false, ids.iter().any(|id| id.round.is_some())),
+        (Heir::Unchanged, false, true),
+    ];
+    ways.into_iter()
+        .filter(|way| way.2)
+        .map(|(heir, is_of_edges_only, _)| with(heir, is_of_edges_only))
         .collect()
 }
 
-/// Which of them really are ids. A first column may be a query's kind, and a last one a weight.
-fn id_choices(
-    document: &Document,
-    layout: &Layout,
-    possible: Vec<Ids>,
-    count: i64,
-) -> Vec<Vec<Ids>> {
-    let in_header = |ids: &Ids| layout.sections[ids.section].is_header();
-    let is_kind = |ids: &Ids| {
-        ids.column == Some(0) && ids.highest <= 4 && document.lines[ids.places[0].0].len() > 1
-    };
-    let is_weight = |ids: &Ids| {
-        ids.column > Some(1) && ids.places.iter().all(|it| it.1 + 1 == document.lines[it.0].len())
-    };
-    let in_block = |ids: &Ids| ids.column.is_some() && !in_header(ids);
-    let choices: [&dyn Fn(&Ids) -> bool; 7] = [
-        &|ids| !in_header(ids) && 3 * ids.highest > count,
-        &|ids| in_block(ids) && ids.column < Some(2),
-        &|ids| in_block(ids) && !is_kind(ids) && ids.column < Some(3),
-        &|ids| in_block(ids) && !is_weight(ids),
-        &|ids| !in_block(ids) && !in_header(ids),
-        &|ids| in_header(ids) || (in_block(ids) && ids.column < Some(2)),
-        &|_| true,
-    ];
-    let mut seen = HashSet::from([vec![false; possible.len()]]);
-    let distinct =
-        choices.into_iter().filter(|choice| seen.insert(possible.iter().map(choice).collect()));
-    distinct.map(|choice| possible.iter().filter(|ids| choice(ids)).cloned().collect()).collect()
-}
-
 impl Dimension {
-    /// The same for a like reading of a smaller input.
-    pub fn name(&self) -> impl std::hash::Hash {
-        let bound = self.layout.sections.iter().map(|it| (it.height, it.width));
-        let bound = Vec::from_iter(bound.enumerate().filter(|(index, _)| {
-            self.layout.sections[*index].bounds().any(|it| it.count == self.count)
-        }));
-        (
-            self.count,
-            self.heir,
-            self.first_id,
-            bound,
-            Vec::from_iter(self.ids.iter().map(|it| (it.section, it.column))),
-        )
+    fn ids(&self) -> &[Id] {
+        &self.outline.counts[self.count].ids
     }
 
-    /// Each block with two columns of ids side by side, and the first of the two.
-    fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        let pairs = self.ids.windows(2).filter(|pair| {
-            let section = &self.layout.sections[pair[0].section];
-            let whole = pair.iter().all(|ids| ids.places.len() == section.lines.len());
-            section.height.is_some()
-                && whole
-                && pair[0].section == pair[1].section
-                && pair[0].column.map(|it| it + 1) == pair[1].column
+    /// The first two ids of each row, in the first list that has two side by side.
+    fn edges(&self) -> impl Iterator<Item = &[Id; 2]> {
+        let rows = self.ids().chunk_by(|a, b| a.round.is_some() && a.round == b.round);
+        let mut pairs = rows
+            .filter_map(|row| row.first_chunk::<2>().filter(|[a, b]| a.place.1 + 1 == b.place.1))
+            .peekable();
+        let first = pairs.peek().map(|pair| (pair[0].slot, pair[0].round.map(|it| it.0)));
+        pairs.take_while(move |pair| Some((pair[0].slot, pair[0].round.map(|it| it.0))) == first)
+    }
+
+    /// Ids in a list with one entry for each thing counted, each with the thing that it belongs to.
+    fn entries(&self) -> impl Iterator<Item = (usize, &Id)> {
+        let owned = self.ids().iter().filter_map(|id| {
+            let (list, round) = id.round?;
+            let (count, length) = self.outline.lists[list].count?;
+            (count == self.count && length.factor == 1)
+                .then_some((round + usize::from(length.offset < 0), id))
         });
-        pairs.filter_map(|pair| Some((pair[0].section, pair[0].column?))).take(1)
+        let mut owned = owned.peekable();
+        let slot = owned.peek().map(|(_, id)| id.slot);
+        owned.filter(move |(_, id)| Some(id.slot) == slot)
     }
 
-    /// Ids with one entry for each of the things counted, and how far the entries are shifted.
-    fn own_list(&self) -> Option<(&Ids, i64)> {
-        self.ids.iter().find_map(|ids| {
-            let bound = self.layout.sections[ids.section]
-                .bounds()
-                .find(|bound| bound.count == self.count)?;
-            (ids.places.len() as i64 == self.len as i64 + bound.offset)
-                .then_some((ids, bound.offset.min(0)))
-        })
-    }
-
-    fn index_at(&self, document: &Document, place: Place) -> Option<usize> {
-        usize::try_from(document[place].number()? - self.first_id).ok()
-    }
-
-    /// For each thing in `run`, the one outside it that takes its place.
+    /// For each thing in `run` that is linked to one outside it, that one.
     fn heirs(&self, document: &Document, run: &Range<usize>) -> Vec<Option<usize>> {
-        let neighbour = run.start.checked_sub(1).unwrap_or(run.end);
-        let mut links =
-            vec![
-                Vec::new();
-                if matches!(self.heir, Heir::Adjacent | Heir::Entry) { self.len } else { 0 }
-            ];
-        match (self.heir, self.edges().next(), self.own_list()) {
-            (Heir::Adjacent, Some((section, column)), _) => {
-                for line in self.layout.sections[section].lines.clone() {
-                    if let [Some(a), Some(b)] =
-                        [column, column + 1].map(|it| self.index_at(document, (line, it)))
-                    {
-                        links[a].push(b);
-                        links[b].push(a);
-                    }
-                }
+        let named = |id: &Id| index_at(document, id).filter(|&it| it < self.len);
+        let links: Vec<(usize, usize)> = match self.heir {
+            Heir::Adjacent => self
+                .edges()
+                .filter_map(|[a, b]| named(a).zip(named(b)))
+                .flat_map(|(a, b)| [(a, b), (b, a)])
+                .collect(),
+            Heir::Entry => {
+                self.entries().filter_map(|(owner, id)| Some((named(id)?, owner))).collect()
             }
-            (Heir::Entry, _, Some((list, offset))) => {
-                for (owner, &place) in (-offset as usize..self.len).zip(list.places.iter()) {
-                    self.index_at(document, place)
-                        .into_iter()
-                        .for_each(|named| links[named].push(owner));
-                }
-            }
-            (Heir::Nothing, ..) => return vec![None; run.len()],
-            _ => {}
-        }
+            _ => return Vec::new(),
+        };
+        let mut links = Vec::from_iter(links.into_iter().filter(|(_, to)| run.contains(to)));
+        links.sort_unstable();
         let mut heirs = vec![None; run.len()];
-        let mut queue =
-            VecDeque::from_iter((0..links.len()).filter(|it| !run.contains(it)).map(|it| (it, it)));
+        let mut queue = VecDeque::from_iter(
+            links.iter().filter(|(from, _)| !run.contains(from)).map(|&(from, to)| (to, from)),
+        );
         while let Some((thing, heir)) = queue.pop_front() {
-            for &next in links[thing].iter().filter(|next| run.contains(next)) {
-                if heirs[next - run.start].is_none() {
-                    heirs[next - run.start] = Some(heir);
-                    queue.push_back((next, heir));
-                }
+            if heirs[thing - run.start].is_none() {
+                heirs[thing - run.start] = Some(heir);
+                let onward = links[links.partition_point(|it| it.0 < thing)..]
+                    .iter()
+                    .take_while(|it| it.0 == thing);
+                queue.extend(onward.map(|&(_, to)| (to, heir)));
             }
         }
-        heirs.into_iter().map(|heir| heir.or(Some(neighbour))).collect()
+        heirs
     }
 
     pub fn without(&self, document: &Document, run: Range<usize>) -> Option<Document> {
-        let mut edited = document.clone();
-        edited.lower_count(self.count, run.len())?;
-        let mut orphans = HashSet::new();
-        if !self.ids.is_empty() && self.heir != Heir::Rank {
+        let (outline, mut edited, mut gone) = (&*self.outline, document.clone(), Gone::new());
+        edited.lower_count(outline.counts[self.count].place, run.len())?;
+        if !matches!(self.heir, Heir::Unchanged | Heir::Rank) {
             let heirs = (run.len() < self.len).then(|| self.heirs(document, &run))?;
-            for &place in self.ids.iter().flat_map(|ids| ids.places.iter()) {
-                let Some(named) = self.index_at(document, place) else { continue };
-                match if run.contains(&named) { heirs[named - run.start] } else { Some(named) } {
-                    Some(heir) => {
-                        let heir = if heir >= run.end { heir - run.len() } else { heir };
-                        edited[place] = Token::Number(heir as i64 + self.first_id);
-                    }
-                    None => _ = orphans.insert(place),
+            let ends = self.edges().flatten().filter(|_| self.is_of_edges_only);
+            for id in ends.chain(self.ids().iter().filter(|_| !self.is_of_edges_only)) {
+                let Some(mut named) = index_at(document, id) else { continue };
+                if let (Heir::Nothing, Some((list, round))) = (self.heir, id.round) {
+                    gone.entry(list)
+                        .or_default()
+                        .extend(run.contains(&named).then_some(round..round + 1));
                 }
+                if run.contains(&named) {
+                    named = heirs
+                        .get(named - run.start)
+                        .copied()
+                        .flatten()
+                        .unwrap_or(run.start.checked_sub(1).unwrap_or(run.end));
+                }
+                edited[id.place] = Token::Number(
+                    (if named >= run.end { named - run.len() } else { named }) as i64 + id.first,
+                );
             }
         }
-        // From the end, so that no section moves before its turn.
-        for index in (0..self.layout.sections.len()).rev() {
-            self.cut_section(document, &mut edited, index, &run, &orphans)?;
+        if self.heir == Heir::Adjacent {
+            self.drop_merged_edges(document, &mut edited, &mut gone);
         }
-        Some(edited)
+        for (&list, rounds) in &mut gone {
+            rounds.dedup();
+            if let Some((count, length)) = outline.lists[list].count.filter(|it| it.0 != self.count)
+            {
+                edited.lower_count(
+                    outline.counts[count].place,
+                    rounds.len() / length.factor as usize,
+                )?;
+            }
+        }
+        for &list in &outline.counts[self.count].lists {
+            let (_, length) = outline.lists[list].count?;
+            // A list that is one short has nothing for the first thing.
+            let start =
+                (length.factor as usize * run.start).saturating_sub(usize::from(length.offset < 0));
+            gone.entry(list).or_insert_with(|| {
+                Vec::from_iter(Some(start..start + length.factor as usize * run.len()))
+            });
+        }
+        if self.heir == Heir::Rank {
+            self.rank(&mut edited, &run);
+        }
+        drop_rounds(outline, edited, &gone)
     }
 
-    fn cut_section(
-        &self,
-        original: &Document,
-        edited: &mut Document,
-        index: usize,
-        run: &Range<usize>,
-        orphans: &HashSet<Place>,
-    ) -> Option<()> {
-        let section = &self.layout.sections[index];
-        // A list that is one short has nothing for the first thing.
-        let own_part = |offset: i64| {
-            let start = run.start.saturating_sub(usize::from(offset < 0));
-            start..start + run.len()
-        };
-        let has_ids = self.ids.iter().any(|ids| ids.section == index);
-        let by_ids = has_ids && self.heir == Heir::Nothing;
-        for line in section.lines.clone() {
-            match section.width {
-                Some(Width::Tokens(bound)) if by_ids && section.height.is_none() => {
-                    let tokens = std::mem::take(&mut edited.lines[line]).into_iter().enumerate();
-                    edited.lines[line] = tokens
-                        .filter(|(it, _)| !orphans.contains(&(line, *it)))
-                        .map(|it| it.1)
-                        .collect();
-                    if bound.count != self.count {
-                        edited.lower_count(
-                            bound.count,
-                            original.lines[line].len() - edited.lines[line].len(),
-                        )?;
-                    }
-                }
-                Some(Width::Tokens(bound)) if bound.count == self.count => {
-                    edited.lines[line].get(own_part(bound.offset))?;
-                    edited.lines[line].drain(own_part(bound.offset));
-                    if has_ids && self.heir == Heir::Rank {
-                        rank(&mut edited.lines[line], self.first_id);
-                    }
-                }
-                Some(Width::Letters(bound)) if bound.count == self.count => {
-                    edited[(line, 0)] = edited[(line, 0)].without(own_part(bound.offset))?;
-                }
-                _ => {}
+    /// Those that merging vertices made a loop or a repeat. Sorted ends stay sorted.
+    fn drop_merged_edges(&self, original: &Document, edited: &mut Document, gone: &mut Gone) {
+        let ends =
+            |document: &Document, edge: &[Id; 2]| edge.map(|end| document[end.place].number());
+        let unordered = |[a, b]: [Option<i64>; 2]| [a.min(b), a.max(b)];
+        let were_sorted = self.edges().all(|edge| ends(original, edge).is_sorted());
+        let mut seen = HashSet::new();
+        let had_repeats = !self.edges().all(|edge| seen.insert(unordered(ends(original, edge))));
+        seen.clear();
+        for edge in self.edges() {
+            let ([old_a, old_b], [a, b]) = (ends(original, edge), ends(edited, edge));
+            if were_sorted && a > b {
+                edited.lines[edge[0].place.0].swap(edge[0].place.1, edge[1].place.1);
+            }
+            let is_kept =
+                (a != b || old_a == old_b) && (seen.insert(unordered([a, b])) || had_repeats);
+            edge[0].round.into_iter().for_each(|(list, round)| {
+                gone.entry(list).or_default().extend((!is_kept).then_some(round..round + 1))
+            });
+        }
+    }
+
+    fn rank(&self, edited: &mut Document, run: &Range<usize>) {
+        let mut kept = Vec::from_iter(
+            self.ids().iter().filter(|id| id.round.is_some_and(|(_, round)| !run.contains(&round))),
+        );
+        kept.sort_by_key(|id| id.slot);
+        for column in kept.chunk_by(|a, b| a.slot == b.slot) {
+            let mut sorted = Vec::from_iter(column.iter().map(|id| edited[id.place].clone()));
+            sorted.sort();
+            sorted.dedup();
+            for id in column {
+                edited[id.place] = Token::Number(
+                    id.first + sorted.partition_point(|it| *it < edited[id.place]) as i64,
+                );
             }
         }
-        let Some(height) = section.height else { return Some(()) };
-        let edges = self.edges().find(|&(it, _)| it == index && self.heir == Heir::Adjacent);
-        let kept: Vec<usize> = match edges {
-            Some((_, column)) => simple_edges(original, edited, section.lines.clone(), column),
-            None if by_ids => section
-                .lines
-                .clone()
-                .filter(|&it| original.places(it..it + 1).all(|it| !orphans.contains(&it)))
-                .collect(),
-            None if height.count == self.count => section
-                .lines
-                .clone()
-                .filter(|line| !own_part(height.offset).contains(&(line - section.lines.start)))
-                .collect(),
-            None => return Some(()),
-        };
-        if height.count != self.count {
-            edited.lower_count(height.count, section.lines.len() - kept.len())?;
-        }
-        let rows =
-            Vec::from_iter(kept.into_iter().map(|line| std::mem::take(&mut edited.lines[line])));
-        edited.lines.splice(section.lines.clone(), rows);
-        Some(())
     }
 }
 
-/// The lines that merging vertices made neither a loop nor a repeat. Sorted ends stay sorted.
-fn simple_edges(
-    original: &Document,
-    edited: &mut Document,
-    lines: Range<usize>,
-    column: usize,
-) -> Vec<usize> {
-    let ends = |document: &Document, line| {
-        (document[(line, column)].number(), document[(line, column + 1)].number())
-    };
-    let unordered = |(a, b): (Option<i64>, Option<i64>)| (a.min(b), a.max(b));
-    let were_sorted = lines.len() > 3
-        && lines.clone().all(|line| ends(original, line) == unordered(ends(original, line)));
-    let distinct: HashSet<_> = lines.clone().map(|line| unordered(ends(original, line))).collect();
-    let (had_repeats, mut seen) = (distinct.len() < lines.len(), HashSet::new());
-    let keep = |&line: &usize| {
-        let ((old_a, old_b), (a, b)) = (ends(original, line), ends(edited, line));
-        if were_sorted && a > b {
-            edited.lines[line].swap(column, column + 1);
-        }
-        (a != b || old_a == old_b) && (seen.insert(unordered((a, b))) || had_repeats)
-    };
-    lines.filter(keep).collect()
+fn index_at(document: &Document, id: &Id) -> Option<usize> {
+    usize::try_from(document[id.place].number()?.checked_sub(id.first)?).ok()
 }
 
-fn rank(tokens: &mut [Token], first: i64) {
-    let mut sorted = tokens.to_vec();
-    sorted.sort();
-    sorted.dedup();
-    tokens.iter_mut().for_each(|token| {
-        *token = Token::Number(first + sorted.partition_point(|it| it < token) as i64)
-    });
+pub fn drop_rounds(outline: &Outline, mut edited: Document, gone: &Gone) -> Option<Document> {
+    let (mut is_line_gone, mut tokens) = (vec![false; edited.lines.len()], Vec::new());
+    for (&list, runs) in gone {
+        let List { rounds, len, .. } = &outline.lists[list];
+        for run in runs {
+            (run.end <= *len).then_some(())?;
+            match *rounds {
+                Rounds::Lines(ref starts) => {
+                    is_line_gone[starts[run.start]..starts[run.end]].fill(true)
+                }
+                Rounds::Tokens((line, first)) => {
+                    tokens.push((line, first + run.start, first + run.end))
+                }
+                Rounds::Letters(word) => edited[word] = edited[word].without(run.clone())?,
+            }
+        }
+    }
+    tokens.sort_unstable();
+    for runs in tokens.chunk_by(|a, b| a.0 == b.0) {
+        let (mut places, mut runs_left) = (0.., runs);
+        edited.lines[runs[0].0].retain(|_| {
+            let place = places.next().unwrap_or(0);
+            runs_left = &runs_left[runs_left.iter().take_while(|run| run.2 <= place).count()..];
+            runs_left.first().is_none_or(|run| place < run.1)
+        });
+    }
+    let mut is_gone = is_line_gone.into_iter();
+    edited.lines.retain(|_| is_gone.next() == Some(false));
+    Some(edited)
 }

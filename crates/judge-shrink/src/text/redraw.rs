@@ -1,8 +1,8 @@
 //! The way out of a dead end: the bug may need less, but other values in it. So this walks at
 //! random among the valid inputs that are one step smaller.
 
+use super::Search;
 use super::document::{Document, Place, Token};
-use super::{Search, cuts, layout};
 use crate::reducer::digest;
 use crate::{Dice, size};
 use std::collections::{BTreeSet, HashSet};
@@ -45,15 +45,17 @@ impl Search<'_, '_> {
         if size(self.reducer.best()).0 > MOST_UNITS {
             return Some(false);
         }
-        let cuts = cuts::KINDS.into_iter().flat_map(|kind| kind(&self.best));
+        let cuts = Vec::from_iter(self.sources().into_iter().flat_map(|source| self.cuts(source)));
         let best = &self.best;
-        let smaller = cuts.flat_map(|cut| {
+        let smaller = cuts.iter().flat_map(|cut| {
             Vec::from_iter(
                 (0..cut.len.min(MOST_UNITS)).filter_map(|it| (cut.without)(best, it..it + 1)),
             )
         });
         let (mut seen, mut bases) = (HashSet::new(), Vec::new());
-        let mut tried = Vec::from_iter(smaller.map(Base::new));
+        let mut tried = Vec::from_iter(
+            smaller.filter(|it| self.reducer.knows_valid(&it.render())).map(|it| self.base(it)),
+        );
         let seed = digest(self.reducer.best()) as u32 as usize;
         for batch in 0..BATCHES {
             if batch > 0 && !self.reducer.may_gamble() {
@@ -74,26 +76,18 @@ impl Search<'_, '_> {
         }
         Some(false)
     }
+
+    fn base(&self, document: Document) -> Base {
+        let columns = self.columns(&document).into_iter().filter(|column| !column.is_size);
+        let mut free = Vec::from_iter(columns.flat_map(|column| {
+            Vec::from_iter(column.places.iter().map(|&it| (it, column.is_word)))
+        }));
+        free.sort_unstable();
+        Base { document, free }
+    }
 }
 
 impl Base {
-    fn new(document: Document) -> Base {
-        let layout = layout::layouts(&document).into_iter().next().unwrap_or_default();
-        let is_fixed = |place: Place| {
-            layout.is_count(place)
-                || (place == (0, 0)
-                    && document.lines.len() > 1
-                    && document[place].number().is_some())
-        };
-        let free = document.places(document.all()).filter(|&place| !is_fixed(place));
-        let free = free
-            .map(|place| {
-                (place, document[place].number().is_none() || layout.holds_letters(place.0))
-            })
-            .collect();
-        Base { document, free }
-    }
-
     fn mutated(&self, stock: &Stock, dice: &mut Dice) -> Base {
         let mut document = self.document.clone();
         for _ in 0..[1, 1, 2, 3, 5][dice.below(5)] {

@@ -1,41 +1,71 @@
 //! Makes the values plainer, which makes the input easier to read and may let more be dropped.
 
+use super::Search;
 use super::document::{Document, Place, Token};
-use super::{Search, layout};
+use super::outline::Column;
 use crate::runs;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// With more tokens than this, they are changed only in groups.
 const MOST_SINGLY: usize = 300;
-const MOST_COLUMNS: usize = 6;
+const MOST_COARSENINGS: usize = 24;
+const MOST_GAPS: usize = 12;
 
 impl Search<'_, '_> {
-    pub(super) fn simplify_values(&mut self) -> Option<()> {
-        let layout = layout::layouts(&self.best).into_iter().next().unwrap_or_default();
-        let document = &self.best;
-        let is_text =
-            |place: Place| document[place].number().is_none() || layout.holds_letters(place.0);
-        let (words, numbers): (Vec<_>, Vec<_>) =
-            document.places(document.all()).partition(|&place| is_text(place));
-        let body =
-            Vec::from_iter(numbers.iter().copied().filter(|it| it.0 > 0 && !layout.is_count(*it)));
-        let mut groups = vec![body.clone()];
-        for section in &layout.sections {
-            let own =
-                Vec::from_iter(body.iter().copied().filter(|it| section.lines.contains(&it.0)));
-            let columns = if section.height.is_some() { MOST_COLUMNS } else { 0 };
-            groups.extend(
-                (0..columns)
-                    .map(|column| own.iter().copied().filter(|it| it.1 == column).collect()),
-            );
-            groups.push(own);
+    /// By the outline, and then any tokens that it calls fixed. Without one, the first line is taken
+    /// to hold the counts.
+    pub(super) fn columns(&self, document: &Document) -> Vec<Column> {
+        let mut columns = self.outlines(document).next().map(|it| it.columns).unwrap_or_default();
+        if columns.iter().map(|it| it.places.len()).sum::<usize>() <= MOST_SINGLY
+            || columns.is_empty()
+        {
+            let known =
+                BTreeSet::from_iter(columns.iter().flat_map(|it| it.places.iter().copied()));
+            let mut rest = [(false, false), (true, false), (false, true)]
+                .map(|(is_word, is_size)| Column { places: Vec::new(), is_word, is_size });
+            for place in document.places(document.all()).filter(|it| !known.contains(it)) {
+                let is_count = place.0 == 0 && document.lines.len() > 1;
+                rest[if document[place].number().is_none() {
+                    1
+                } else {
+                    2 * usize::from(is_count)
+                }]
+                .places
+                .push(place);
+            }
+            columns.extend(rest);
         }
+        columns
+    }
+
+    pub(super) fn simplify_values(&mut self) -> Option<()> {
+        let columns = self.columns(&self.best);
+        let places = |wanted: fn(&Column) -> bool| {
+            let mut places = Vec::from_iter(
+                columns.iter().filter(|it| wanted(it)).flat_map(|it| it.places.iter().copied()),
+            );
+            places.sort_unstable();
+            places
+        };
+        let (words, numbers, body) = (
+            places(|it| it.is_word),
+            places(|it| !it.is_word),
+            places(|it| !it.is_word && !it.is_size),
+        );
+        let mut groups = vec![body.clone()];
+        groups.extend(
+            columns.into_iter().filter(|it| !it.is_word && !it.is_size).map(|it| it.places),
+        );
         groups.retain(|group| group.len() > 1);
+        groups.dedup();
 
         groups.iter().try_for_each(|group| self.rank(group))?;
         groups.iter().try_for_each(|group| self.flatten_runs(group))?;
         self.flatten_letters(&words)?;
-        if numbers.len() <= MOST_SINGLY {
+        if numbers.len() > MOST_SINGLY {
+            groups.iter().try_for_each(|group| self.coarsen(group))?;
+        } else {
+            self.close_gaps(&body)?;
             let mut equal = BTreeMap::<_, Vec<Place>>::new();
             numbers
                 .iter()
@@ -45,6 +75,7 @@ impl Search<'_, '_> {
                 .filter(|places| places.len() > 1)
                 .try_for_each(|places| self.lower(places))?;
             numbers.iter().try_for_each(|&place| self.lower(&[place]))?;
+            numbers.iter().try_for_each(|&place| self.round_off(place))?;
             self.sort_neighbours(&body)?;
         }
         Some(())
@@ -73,7 +104,11 @@ impl Search<'_, '_> {
     }
 
     fn flatten_runs(&mut self, places: &[Place]) -> Option<()> {
-        for parts in [1, 2, 4, 8, 16].into_iter().filter(|parts| places.len() >= 2 * parts) {
+        let most_parts = if self.is_large() { 2 } else { 16 };
+        for parts in [1, 2, 4, 8, 16]
+            .into_iter()
+            .filter(|&parts| places.len() >= 2 * parts && parts <= most_parts)
+        {
             for run in runs(places.len(), parts) {
                 self.first(2, |document, least| {
                     Some(document.with(
@@ -83,6 +118,73 @@ impl Search<'_, '_> {
             }
         }
         Some(())
+    }
+
+    /// Tries these changes of all the numbers at some places, and returns the first that it took.
+    fn first_change(
+        &mut self,
+        places: &[Place],
+        count: usize,
+        change: impl Fn(usize, i64) -> i64 + Sync,
+    ) -> Option<Option<usize>> {
+        self.first(count, |document, index| {
+            Some(document.with(places.iter().filter_map(|&it| {
+                Some((it, Token::Number(change(index, document[it].number()?))))
+            })))
+        })
+    }
+
+    /// Makes many values small at once: the lowest become 1, or all keep only their high digits.
+    fn coarsen(&mut self, places: &[Place]) -> Option<()> {
+        let highest = |search: &Self| {
+            places.iter().filter_map(|&it| search.best[it].number()).max().unwrap_or(1)
+        };
+        let mut by = highest(self) / 2;
+        for _ in 0..MOST_COARSENINGS {
+            let lowered = self.first_change(places, usize::from(by > 0), |_, it| {
+                if it > 1 { (it - by).max(1) } else { it }
+            })?;
+            by = if lowered.is_some() { by.min(highest(self) / 2) } else { by / 8 };
+        }
+        while self.first_change(places, 1, |_, it| it - it / 2)?.is_some() {}
+        Some(())
+    }
+
+    /// Lowers a value along with all above it, which keeps neighbours together.
+    fn close_gaps(&mut self, places: &[Place]) -> Option<()> {
+        let sorted = Vec::from_iter(BTreeSet::from_iter(
+            places.iter().filter_map(|&it| self.best[it].number()).filter(|&it| it > 0),
+        ));
+        for (place, mut value) in sorted.iter().copied().enumerate().rev().skip(1).take(MOST_GAPS) {
+            let floor = place.checked_sub(1).map_or(0, |below| sorted[below]);
+            crate::lower((value - floor - 1) as u64, |gaps| {
+                let target = |index: usize| floor + 1 + gaps[index] as i64;
+                let found = self.first_change(places, gaps.len(), |index, it| {
+                    if it >= value { it - value + target(index) } else { it }
+                })?;
+                value = found.map_or(value, target);
+                Some(found)
+            })?;
+        }
+        Some(())
+    }
+
+    /// A real number loses its decimals, the more the better.
+    fn round_off(&mut self, place: Place) -> Option<()> {
+        let text = self.best[place].text().into_owned();
+        let Some(point) = text
+            .iter()
+            .position(|&it| it == b'.')
+            .filter(|_| text.last().is_some_and(u8::is_ascii_digit))
+        else {
+            return Some(());
+        };
+        let mut plain = vec![b"0".to_vec(), b"1".to_vec(), [b"0", &text[point..]].concat()];
+        plain.extend((point..text.len()).map(|end| text[..end].to_vec()));
+        self.first(plain.len(), |document, index| {
+            Some(document.with([(place, Token::parse(&plain[index]))]))
+        })
+        .map(drop)
     }
 
     /// Sets runs of characters to the lowest in use.

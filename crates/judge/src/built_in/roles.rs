@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 use fastio::Backend;
 use generators::Random;
-use generators::shrink::{Shrink, shrink};
+use generators::shrink::Shrink;
 use judge_base::text;
 use judge_formats::problem_folder::BuiltIn;
 use judge_model::*;
@@ -104,10 +104,8 @@ impl<I: Shrink> Validator for Reader<I> {
         Ok(read::<I>(&input, Layout::Free)?.render())
     }
 
-    fn shrink(&self, input: &[u8], fails: Fails) -> bool {
-        read::<I>(input, Layout::Exact)
-            .map(|start| shrink(start, &mut |candidate| fails(&candidate.render())))
-            .is_ok()
+    fn steps(&self) -> Option<Steps> {
+        Some(generators::shrink::steps::<I>())
     }
 }
 
