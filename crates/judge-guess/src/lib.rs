@@ -13,10 +13,10 @@ mod table;
 mod writing;
 
 use self::layout::{Block, Count, Example};
-use self::rules::Rule;
+use self::rules::{Claim, Rule};
 use self::table::Table;
 use judge_base::text;
-use judge_spec::Spec;
+use judge_spec::{Spec, SpecError};
 use std::sync::{Arc, OnceLock};
 
 /// The guess is made from the smallest examples, up to this size in all. The rest only correct it.
@@ -187,9 +187,42 @@ impl Guess {
         })
     }
 
-    /// For each rule, the odds that it is meant, and whether it only keeps inputs from being shorter.
-    pub fn odds(&self) -> impl Iterator<Item = (f64, bool)> {
-        self.rules.iter().map(|rule| (rule.odds, rule.is_size_floor))
+    /// With the user's own rules. Any guessed rule that cannot hold beside them goes.
+    pub fn with_rules(self, name: &str, text: &str) -> Result<Guess, SpecError> {
+        let bare = Spec::parse(
+            "the guess",
+            &written(&self.layout, self.rules.iter().filter(|it| it.odds >= 1.0)),
+        )?;
+        bare.with_rules(name, text)?;
+        let mut rules = self.rules;
+        rules.push(Rule { claim: Claim::Other(text.to_string()), odds: 1.0, size_floor: None });
+        let mut kept = Vec::from_iter(rules.iter().map(|rule| rule.odds >= 1.0));
+        let mut order = Vec::from_iter((0..rules.len()).filter(|&it| !kept[it]));
+        order.sort_by(|&a, &b| rules[b].odds.total_cmp(&rules[a].odds));
+        for number in order {
+            kept[number] = true;
+            kept[number] =
+                parse(&self.layout, rules.iter().zip(&kept).filter(|it| *it.1).map(|it| it.0))
+                    .is_some();
+        }
+        let rules = Vec::from_iter(rules.into_iter().zip(kept).filter(|it| it.1).map(|it| it.0));
+        let tight = Spec::parse("the guess", &written(&self.layout, rules.iter()))?.into();
+        Ok(Guess {
+            single: rules.iter().map(|_| OnceLock::new()).collect(),
+            layout: self.layout,
+            rules,
+            tight,
+        })
+    }
+
+    /// For each rule, the odds that it is meant.
+    pub fn odds(&self) -> Vec<f64> {
+        self.rules.iter().map(|rule| rule.odds).collect()
+    }
+
+    /// The rules that only keep a size at `least` or more, by number.
+    pub fn size_floors(&self, least: i128) -> Vec<usize> {
+        (0..self.rules.len()).filter(|&it| self.rules[it].size_floor >= Some(least)).collect()
     }
 
     /// The guess without some of its rules, by number. Those that keep names bounded always stay.
@@ -230,7 +263,11 @@ impl Guess {
     }
 }
 
-fn parse<'a>(layout: &str, rules: impl Iterator<Item = &'a Rule>) -> Option<Spec> {
+fn written<'a>(layout: &str, rules: impl Iterator<Item = &'a Rule>) -> String {
     let claims = Vec::from_iter(rules.map(|rule| (&rule.claim, rule.odds >= 1.0)));
-    Spec::parse("the guess", &format!("{layout}\n{}", writing::written(&claims))).ok()
+    format!("{layout}\n{}", writing::written(&claims))
+}
+
+fn parse<'a>(layout: &str, rules: impl Iterator<Item = &'a Rule>) -> Option<Spec> {
+    Spec::parse("the guess", &written(layout, rules)).ok()
 }

@@ -285,8 +285,8 @@ fn lines(rows: &[Row], mark: Option<&[u8]>) -> Vec<(Line, u32)> {
             let is_long = |row: &Row| row.0.1 > usize::from(mark.is_some()) + singles + 1;
             if rows.iter().all(reads) && (!is_even || rows.iter().any(is_long)) {
                 // `1 x` and `2 l r` are two kinds of query, though each gives its own length.
-                let is_like_kinds = singles == 1
-                    && rows.iter().all(|row| matches!(row.0.0, [b'1' | b'2', b' ', ..]));
+                let is_like_kinds =
+                    rows.iter().all(|row| matches!(row.0.0, [b'1' | b'2', b' ', ..]));
                 let is_weak = singles > 0
                     && (is_even || (is_like_kinds && count.places() == [rows[0].1.len()]));
                 forms.push((line, 4 + 3 * singles as u32 + 6 * u32::from(is_weak)));

@@ -67,7 +67,9 @@ impl Miner<'_> {
                 if self.rules.iter().all(|rule| rule.claim != claim) {
                     self.add(claim, odds);
                 }
-                self.rules[known..].iter_mut().for_each(|rule| rule.is_size_floor = is_size_floor);
+                self.rules[known..]
+                    .iter_mut()
+                    .for_each(|rule| rule.size_floor = is_size_floor.then_some(end));
             }
         }
         if self.series[id].scale == 0 {

@@ -29,8 +29,8 @@ pub struct Rule {
     pub claim: Claim,
     /// That it is meant, from 0 to 1. Those with 1 only keep the names bounded.
     pub odds: f64,
-    /// Whether it only keeps an input from being shorter.
-    pub is_size_floor: bool,
+    /// If it only keeps an input from being shorter: the least size that it allows.
+    pub size_floor: Option<i128>,
 }
 
 /// A column of numbers, or the lengths of a column of words.
@@ -122,7 +122,7 @@ pub fn mine(table: Table) -> Option<(String, Vec<Rule>)> {
 impl Miner<'_> {
     fn add(&mut self, claim: Claim, odds: f64) {
         if odds >= LEAST_ODDS {
-            self.rules.push(Rule { claim, odds, is_size_floor: false });
+            self.rules.push(Rule { claim, odds, size_floor: None });
         }
     }
 
