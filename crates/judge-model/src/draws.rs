@@ -22,6 +22,8 @@ pub struct Script {
     pub seed: u64,
     /// The generator is stopped after this many draws.
     pub most_draws: u64,
+    /// Of 16 random draws, this many are at or beside an end of their range.
+    pub lean: u64,
 }
 
 /// An input, and the draws that made it.

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FRAMES = 10, HEADER_WORDS = 3, WATCHED = 256 };
+enum { FRAMES = 10, HEADER_WORDS = 4, WATCHED = 256 };
 
 /* The linker marks where the program's own code lies. */
 extern char __executable_start, etext;
@@ -66,6 +66,11 @@ static uint64_t scripted(uint64_t site, uint64_t highest) {
     while (at < script_words && script[at] != site) at += 2 + script[at + 1];
     int listed = at < script_words && taken[at] < script[at + 1];
     uint64_t value = listed ? script[at + 2 + taken[at]++] : unscripted();
+    const uint64_t luck = !listed && script[3] ? unscripted() : UINT64_MAX;
+    if (luck % 16 < script[3] && !listed) {
+        const uint64_t distance = highest ? luck >> 4 & 1 : 0;
+        return luck >> 5 & 3 ? highest - distance : distance;
+    }
     if (value <= highest) return value;
     return listed && !(value >> 63) ? highest : value % (highest + 1);
 }

@@ -21,7 +21,7 @@ class Tape:
     def __init__(self) -> None:
         self.log = array("Q")
         self.script: dict[int, Iterator[int]] | None = None
-        self.zeros = self.seed = self.most_draws = 0
+        self.zeros = self.seed = self.most_draws = self.lean = 0
         # Set while the real generator works, so that its inner draws are not counted too.
         self.paused = False
         # The states that streams have started from, and whether one of them came twice.
@@ -29,8 +29,8 @@ class Tape:
         self.rewinds = False
 
     def load(self, words: array[int]) -> None:
-        self.zeros, self.seed, self.most_draws = words[:3]
-        self.script, at = {}, 3
+        self.zeros, self.seed, self.most_draws, self.lean = words[:4]
+        self.script, at = {}, 4
         while at < len(words):
             end = at + 2 + words[at + 1]
             self.script[words[at]] = iter(words[at + 2 : end])
@@ -49,6 +49,9 @@ class Tape:
             value = next(self.script[site], -1) if site in self.script else -1
             if value < 0:
                 value = self.unscripted() % (highest + 1)
+                if self.lean and (luck := self.unscripted()) % 16 < self.lean:
+                    distance = min(luck >> 4 & 1, highest)
+                    value = highest - distance if luck >> 5 & 3 else distance
             elif value > highest:
                 value = value % (highest + 1) if value >> 63 else highest
         self.log.extend((site, value, highest))

@@ -1,10 +1,11 @@
 //! Lays a generator's draws open, through the files in `hooks/`.
 //!
 //! They talk in 64-bit words, by two files in the generator's `TMPDIR`. `script`, if it is there,
-//! has the script's `zeros`, `seed` and `most_draws`, and then for each site its name, a count and
+//! has the script's `zeros`, `seed`, `most_draws` and `lean`, and then for each site its name, a count and
 //! that many values. `draws` gets the site, value and highest of each draw. A file
 //! `rewinds` says that the generator went back to an earlier state of its random numbers.
 
+use super::output_file::{self, OwnFolder};
 use super::{Calling, JuryProgram};
 use crate::Source;
 use crate::languages::{self, Inputs};
@@ -16,6 +17,7 @@ use judge_base::{cache, files};
 use judge_model::{Draw, Drawn, HookedGenerator, Recipe, Script, Unreached};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Each function of testlib's that draws, and what its body is to begin with.
@@ -30,13 +32,18 @@ pub struct Hooked {
     _program: Program,
     runner: Runner,
     calling: Calling,
+    own_folder: Option<Arc<OwnFolder>>,
     seconds: f64,
     name: String,
     unhooked_source: Option<&'static str>,
 }
 
 impl Hooked {
-    pub fn new(program: &JuryProgram, calling: Calling) -> Result<Hooked, Unreached> {
+    pub fn new(
+        program: &JuryProgram,
+        calling: Calling,
+        own_folder: Option<Arc<OwnFolder>>,
+    ) -> Result<Hooked, Unreached> {
         let open = || -> Result<Hooked> {
             let built = match program.source.parts()?.map(|(language, _)| language) {
                 Some(language) if language.forks => program.built()?.0.clone(),
@@ -54,6 +61,7 @@ impl Hooked {
                 _program: built,
                 runner,
                 calling,
+                own_folder,
                 seconds: program.limits.seconds,
                 name: program.name(),
                 unhooked_source: unhooked_source(&program.source)?,
@@ -131,13 +139,17 @@ fn hooked_testlib(path: &Path) -> Result<String> {
     Ok(header)
 }
 
-fn encode(Script { draws, zeros, seed, most_draws }: &Script) -> Vec<u8> {
+fn encode(Script { draws, zeros, seed, most_draws, lean }: &Script) -> Vec<u8> {
     let mut sites = BTreeMap::<u64, Vec<u64>>::new();
     draws.iter().for_each(|draw| sites.entry(draw.site).or_default().push(draw.value));
     let sites = sites
         .into_iter()
         .flat_map(|(site, values)| [site, values.len() as u64].into_iter().chain(values));
-    [*zeros, *seed, *most_draws].into_iter().chain(sites).flat_map(u64::to_ne_bytes).collect()
+    [*zeros, *seed, *most_draws, *lean]
+        .into_iter()
+        .chain(sites)
+        .flat_map(u64::to_ne_bytes)
+        .collect()
 }
 
 fn decode(log: &[u8]) -> Vec<Draw> {
@@ -156,17 +168,20 @@ impl HookedGenerator for Hooked {
         patience: Option<Duration>,
     ) -> Result<Drawn> {
         let script = script.map(encode);
-        let job = Job {
+        let mut job = Job {
             arguments: launch::words(&self.calling.arguments(recipe)),
             files: script.iter().map(|script| (Path::new("script"), &script[..])).collect(),
             collect: vec!["draws", "rewinds"],
             ..Job::within(self.seconds)
         };
+        if let Some(folder) = &self.own_folder {
+            job = folder.prepare(job);
+        }
         let mut run = self.runner.run(job.given_up_after(patience))?;
         ensure!(run.succeeded(), "{} {}", self.name, run.account());
         let rewinds = run.collected.pop().flatten().is_some();
         let draws = decode(&run.collected.pop().flatten().unwrap_or_default());
-        Ok(Drawn { draws, input: files::as_text(run.stdout), rewinds })
+        Ok(Drawn { draws, input: files::as_text(output_file::input_of(run, recipe.seed)), rewinds })
     }
 
     fn unhooked_source(&self) -> Option<&str> {

@@ -132,5 +132,5 @@ fn roll(
         });
     }
     let draws = draws.into_iter().map(|(_, draw)| draw).collect();
-    Script { draws, zeros: 0, seed: dice.word(), most_draws: 2 * best.len() as u64 + 2000 }
+    Script { draws, zeros: 0, lean: 0, seed: dice.word(), most_draws: 2 * best.len() as u64 + 2000 }
 }

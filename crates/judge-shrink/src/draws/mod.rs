@@ -67,7 +67,7 @@ pub fn shrink(reducer: &mut Reducer, start: Drawn, play: Play) -> Option<()> {
 }
 
 pub fn script(draws: Vec<Draw>) -> Script {
-    Script { most_draws: 2 * draws.len() as u64 + 2000, draws, zeros: 16, seed: 1 }
+    Script { most_draws: 2 * draws.len() as u64 + 2000, draws, zeros: 16, seed: 1, lean: 0 }
 }
 
 /// Whether the first draws come again: the generator seeds twice, or copies its engine. It may rely
