@@ -1,7 +1,7 @@
 //! The folder that a contestant works in: its `judge.toml`, and what lies beside the solution.
 
 use crate::role_names::{self, Fit, RoleName};
-use crate::{GeneratorCall, Options, ProblemSource, Purpose, test_folder};
+use crate::{GeneratorCall, Options, ProblemSource, Purpose, spec_file, test_folder};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::{events, files, text};
 use judge_model::{Problem, Suite, Test, check_memory, check_seconds, check_tolerance};
@@ -169,7 +169,9 @@ impl ContestFolder {
         };
         if for_stress {
             let mut generator = options.generator.as_ref().map(|call| call.path.clone());
-            fill(&mut generator, &role_names::GENERATOR)?;
+            if options.rules.is_none() {
+                fill(&mut generator, &role_names::GENERATOR)?;
+            }
             let found =
                 generator.map(|path| GeneratorCall::parse(&path, Path::new(""))).transpose()?;
             options.generator = options.generator.take().or(found);
@@ -178,6 +180,13 @@ impl ContestFolder {
         }
         fill(&mut options.checker, &role_names::CHECKER)?;
         fill(&mut options.interactor, &role_names::INTERACTOR)?;
+        if for_stress && options.spec.is_none() {
+            let named = |name: &str| {
+                self.entries.iter().find(|it| spec_file::is_spec(it) && stem(it) == name)
+            };
+            options.spec = named(&stem(&self.solution)).or(named("input")).cloned();
+            taken.extend(options.spec.iter().map(|path| format!("--spec {}", text::path(path))));
+        }
         if !taken.is_empty() {
             events::note(format!("taking {}", taken.join(" ")));
         }
@@ -282,11 +291,21 @@ impl ContestFolder {
         }
         let mut tests = places.swap_remove(0).1;
         let saved = test_folder::fixtures(&self.failures(), needs_answers)?;
-        tests.extend(
-            saved
-                .into_iter()
-                .map(|test| Test { name: format!("{FAILURES}/{}", test.name), ..test }),
-        );
+        for test in &saved {
+            let note = self.failures().join(format!("{}.{}", test.name, test_folder::DOUBT));
+            if files::exists(&note) {
+                events::note(format!(
+                    "{FAILURES}/{} may be invalid: {}",
+                    test.name,
+                    files::read_string(&note)?.trim()
+                ));
+            }
+        }
+        tests.extend(saved.into_iter().map(|test| Test {
+            name: format!("{FAILURES}/{}", test.name),
+            is_finding: true,
+            ..test
+        }));
         ensure!(
             !tests.is_empty(),
             "there are no tests beside {}; put NAME.in and NAME.ans in tests/, or name a folder with --tests",

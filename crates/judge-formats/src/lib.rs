@@ -10,6 +10,7 @@ pub mod package;
 pub mod problem_folder;
 mod role_names;
 pub mod source;
+pub mod spec_file;
 pub mod test_folder;
 
 pub use options::{GeneratorCall, Options};

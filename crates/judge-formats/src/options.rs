@@ -1,5 +1,6 @@
 //! Programs and limits as flags or a file give them, and the problem that they make.
 
+use crate::spec_file::read_spec;
 use anyhow::{Context, Result, bail, ensure};
 use judge_model::*;
 use judge_run::Source;
@@ -29,6 +30,10 @@ pub struct Options {
     pub generator: Option<GeneratorCall>,
     pub naive: Option<PathBuf>,
     pub validator: Option<PathBuf>,
+    pub spec: Option<PathBuf>,
+    /// More rules for the spec.
+    #[serde(skip)]
+    pub rules: Option<String>,
     #[serde(skip)]
     pub solver: Option<PathBuf>,
     /// The solution's.
@@ -90,14 +95,14 @@ impl Options {
             ($($field:ident)*) => { $(self.$field = self.$field.or(lower.$field);)* };
         }
         fill!(interactive time_limit memory_limit tolerance ignore_case input_file output_file);
-        fill!(checker interactor generator naive validator solver compiler flags);
+        fill!(checker interactor generator naive validator spec rules solver compiler flags);
         self
     }
 
     /// With the programs' paths taken to start from `folder`.
     pub fn under(mut self, folder: &Path) -> Options {
-        let Options { checker, interactor, naive, validator, solver, .. } = &mut self;
-        for path in [checker, interactor, naive, validator, solver].into_iter().flatten() {
+        let Options { checker, interactor, naive, validator, spec, solver, .. } = &mut self;
+        for path in [checker, interactor, naive, validator, spec, solver].into_iter().flatten() {
             *path = folder.join(&path);
         }
         self
@@ -172,7 +177,27 @@ impl Options {
             (None, Some(checker)) => OutputCheck::Checker(checker),
             (None, None) => problem.output_check.clone(),
         };
-        self.set_tokens(&mut problem.output_check)
+        self.set_tokens(&mut problem.output_check)?;
+        self.apply_spec(problem)
+    }
+
+    /// A spec that is asked for always validates. It also generates, unless a program does; and under
+    /// added rules it does even then, as no program would heed them.
+    pub(crate) fn apply_spec(&self, problem: &mut Problem) -> Result<()> {
+        let spec = match (&self.spec, &problem.spec, &self.rules) {
+            (Some(path), _, None) => read_spec(path)?,
+            (Some(path), _, Some(rules)) => read_spec(path)?.with_rules("--where", rules)?,
+            (None, Some(spec), Some(rules)) => spec.with_rules("--where", rules)?,
+            _ => return Ok(()),
+        };
+        let is_replaced = self.rules.is_some() && self.generator.is_none();
+        problem.generator.take_if(|it| it.is_trusted() || is_replaced);
+        let second_opinion = problem.validator.take().filter(|it| !it.is_trusted());
+        problem.take_spec(spec);
+        if let (Some(spec), true) = (problem.spec.clone(), second_opinion.is_some()) {
+            problem.validator = Some(Arc::new(SpecRoles { spec, second_opinion }));
+        }
+        Ok(())
     }
 
     fn set_tokens(&self, output_check: &mut OutputCheck) -> Result<()> {

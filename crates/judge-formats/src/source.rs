@@ -4,6 +4,7 @@ use crate::Options;
 use crate::contest_folder::{ContestFolder, FAILURES};
 use crate::package::{self, Package};
 use crate::problem_folder::Library;
+use crate::spec_file::{self, SpecFile};
 use anyhow::{Result, bail};
 use judge_model::{Problem, Ranges};
 use judge_run::Source;
@@ -67,11 +68,18 @@ pub fn open<'a>(library: &'a Library, name: &Path) -> Result<Box<dyn ProblemSour
         _ if name.is_dir() => {
             bail!("the folder {} is no package: it has no problem.yaml", name.display())
         }
+        _ if spec_file::is_spec(name) => Box::new(SpecFile(name.to_path_buf())),
         _ if name.exists() || judge_run::languages::of(name).is_some() => {
             Box::new(ContestFolder::beside(name)?)
         }
         _ => Box::new(library.find(&id)?),
     })
+}
+
+/// Whether a folder is a whole problem.
+pub fn is_problem(library: &Library, folder: &Path) -> bool {
+    library.ids().contains(folder.to_string_lossy().trim_end_matches('/'))
+        || package::is_package(folder)
 }
 
 /// As [`open`], for a command that a lone solution is no use to.

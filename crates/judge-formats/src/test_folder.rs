@@ -20,6 +20,9 @@ pub const NO_ANSWER: &str = "noans";
 /// The extension under which `stress` saves what the solution printed.
 pub const ACTUAL: &str = "actual";
 
+/// The extension under which it saves why a guessed input may be invalid.
+pub const DOUBT: &str = "doubt";
+
 /// Every test under a folder, in natural order. An interactor needs no answers.
 pub fn find(folder: &Path, needs_answers: bool) -> Result<Vec<Test>> {
     let listed = folder.read_dir().map(drop);

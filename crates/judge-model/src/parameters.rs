@@ -18,6 +18,8 @@ pub struct Parameters {
     /// The default comes first.
     pub shapes: Vec<Shape>,
     pub stress: Option<StressSizes>,
+    /// Whether the generator settles what is not set, as a spec does.
+    pub leaves_unset_free: bool,
 }
 
 #[derive(Clone)]
@@ -45,6 +47,8 @@ pub struct Recipe {
     pub seed: u64,
     pub shape: Option<String>,
     pub settings: Settings,
+    /// For a spec: more rules.
+    pub rules: Vec<String>,
 }
 
 impl Recipe {
@@ -55,7 +59,7 @@ impl Recipe {
     /// What a generator program is usually called with. Cached tests are keyed by it.
     pub fn arguments(&self) -> Vec<String> {
         let words = [self.seed.to_string()].into_iter().chain(self.shape.clone());
-        words.chain(self.assignments()).collect()
+        words.chain(self.assignments()).chain(self.rules.clone()).collect()
     }
 }
 
@@ -70,11 +74,20 @@ impl Parameters {
         let shape = shape.map(named).transpose()?.or(shapes.first());
         set.iter().try_for_each(|(name, &value)| check_setting(name, value, limits))?;
         let preferred = |name: &str| Some(shape?.prefers.filter(|it| it.0 == name)?.1);
-        let settings = limits.iter().map(|(name, limit)| {
-            let value = set.get(name).copied().or(preferred(name)).or(defaults.get(name).copied());
-            (name.clone(), value.unwrap_or(i64::MAX).clamp(*limit.start(), *limit.end()))
-        });
-        Ok(Recipe { seed, shape: shape.map(|it| it.name.clone()), settings: settings.collect() })
+        let settings = limits
+            .iter()
+            .filter(|(name, _)| !self.leaves_unset_free || set.contains_key(*name))
+            .map(|(name, limit)| {
+                let value =
+                    set.get(name).copied().or(preferred(name)).or(defaults.get(name).copied());
+                (name.clone(), value.unwrap_or(i64::MAX).clamp(*limit.start(), *limit.end()))
+            });
+        Ok(Recipe {
+            seed,
+            shape: shape.map(|it| it.name.clone()),
+            settings: settings.collect(),
+            rules: Vec::new(),
+        })
     }
 }
 

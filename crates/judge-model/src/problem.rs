@@ -18,6 +18,8 @@ pub struct Problem {
     pub timing: Option<Timing>,
     pub files: NamedFiles,
     pub parameters: Parameters,
+    /// It shows the shrinker the layout, whatever fills the roles.
+    pub spec: Option<Arc<judge_spec::Spec>>,
     pub generator: Option<Arc<dyn Generator>>,
     pub validator: Option<Arc<dyn Validator>>,
     pub naive: Option<Arc<dyn Solver>>,

@@ -5,6 +5,7 @@ use anyhow::Result;
 use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -50,6 +51,16 @@ pub trait Generator: Role {
 
     /// Whether it heeds a recipe's shape and settings, and not just its seed.
     fn takes_settings(&self) -> bool;
+
+    /// The spec that it draws from, which a search may then draw from in its own styles.
+    fn spec(&self) -> Option<&Arc<judge_spec::Spec>> {
+        None
+    }
+
+    /// Whether it writes its input to a file, so that no command would print it.
+    fn writes_a_file(&self) -> bool {
+        false
+    }
 
     /// The same generator with its draws laid open.
     fn hooked(&self) -> Result<&dyn HookedGenerator, Unreached>;

@@ -25,6 +25,8 @@ pub struct Test {
     pub arguments: Arc<TestArguments>,
     /// Its other names, where those give the validator other arguments.
     pub aliases: Vec<(String, Arc<TestArguments>)>,
+    /// Whether `stress` saved it, so that it is no evidence of what inputs look like.
+    pub is_finding: bool,
 }
 
 pub enum Origin {
@@ -190,6 +192,15 @@ impl Test {
             origin: Origin::Files { input, answer },
             arguments: Arc::default(),
             aliases: Vec::new(),
+            is_finding: false,
+        }
+    }
+
+    /// The size of its input. One that is still to be generated is taken to be the largest.
+    pub fn stored_bytes(&self) -> u64 {
+        match &self.origin {
+            Origin::Files { input, .. } => input.metadata().map_or(0, |file| file.len()),
+            Origin::Generated { .. } => u64::MAX,
         }
     }
 

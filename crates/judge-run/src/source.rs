@@ -61,6 +61,18 @@ impl Source {
         crate::toolchain::Tool::find(language, self).ok().map(|_| language)
     }
 
+    /// The whole numbers above 2 that its main file mentions. One that cannot be read has none.
+    pub fn constants(&self) -> Vec<i128> {
+        let main = self.parts().ok().flatten().and_then(|(_, files)| std::fs::read(&files[0]).ok());
+        let text = String::from_utf8_lossy(&main.unwrap_or_default()).replace(['_', '\''], "");
+        let literal = regex_lite::Regex::new(r"\b\d+(?:e\d+)?").expect("the pattern is valid");
+        let value = |it: regex_lite::Match| {
+            it.as_str().parse().ok().or_else(|| Some(it.as_str().parse::<f64>().ok()? as i128))
+        };
+        let all = literal.find_iter(&text).filter_map(value).filter(|it| (3..1 << 64).contains(it));
+        Vec::from_iter(std::collections::BTreeSet::from_iter(all))
+    }
+
     pub fn takes_shortcut(&self) -> bool {
         let has_one =
             |language: &Language| language.forks || language.inputs == languages::Inputs::Headers;

@@ -141,6 +141,7 @@ impl Manifest {
                 None => self.generator.shapes.iter().map(own).collect(),
             },
             stress: self.stress.clone().map(Spanned::into_inner),
+            leaves_unset_free: false,
         }
     }
 

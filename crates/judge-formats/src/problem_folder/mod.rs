@@ -10,12 +10,14 @@ pub use record::record_hashes;
 use self::manifest::Manifest;
 use crate::contest_folder::FAILURES;
 use crate::source::SubtaskSummary;
+use crate::spec_file::SPEC;
 use crate::{GeneratorCall, Options, ProblemSource, Purpose};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::{cache, events, files, text};
 use judge_model::*;
 use judge_run::Source;
 use judge_run::roles::{Calling, enter};
+use judge_spec::Spec;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -71,6 +73,20 @@ impl Library {
         embedded.chain(self.root.iter().flat_map(|root| ids_under(root))).collect()
     }
 
+    /// A file of a problem's folder, if it has one, with its path. No root means the binary's copy.
+    fn read(&self, root: Option<&Path>, id: &str, name: &str) -> Result<Option<(PathBuf, String)>> {
+        let path = root.unwrap_or(Path::new("")).join(PROBLEMS).join(id).join(name);
+        let text = match root {
+            Some(_) => files::exists(&path).then(|| files::read_string(&path)).transpose()?,
+            None => self
+                .embedded
+                .iter()
+                .find(|(name, _)| *name == path)
+                .map(|(_, bytes)| String::from_utf8_lossy(bytes).into_owned()),
+        };
+        Ok(text.map(|text| (path, text)))
+    }
+
     pub fn find(&self, id: &str) -> Result<ProblemFolder<'_>> {
         let id = id.trim_end_matches('/');
         // The checkout may have had other problems in it when this binary was built.
@@ -78,11 +94,9 @@ impl Library {
             bail!(text::unknown("problem", id, self.ids().iter().map(String::as_str)));
         }
         let root = self.root.clone().filter(|root| ids_under(root).iter().any(|own| own == id));
-        let path = root.clone().unwrap_or_default().join(PROBLEMS).join(id).join(MANIFEST);
-        let text = match self.embedded.iter().find(|(name, _)| *name == path && root.is_none()) {
-            Some((_, bytes)) => String::from_utf8(bytes.to_vec())?,
-            None => files::read_string(&path)?,
-        };
+        let (path, text) = self
+            .read(root.as_deref(), id, MANIFEST)?
+            .with_context(|| format!("{id} has no {MANIFEST}"))?;
         let manifest =
             Manifest::parse(&text, &self.built_ins).with_context(|| path.display().to_string())?;
         Ok(ProblemFolder { id: id.to_string(), root, library: self, manifest })
@@ -138,7 +152,15 @@ impl ProblemFolder<'_> {
             (Some(self.id.clone()), manifest.title.clone(), manifest.parameters());
         let mut problem = Problem { id, title, parameters, ..Problem::default() };
         manifest.built_in.into_iter().for_each(|built_in| built_in.fill_roles(&mut problem));
-        flags.clone().or(self.options()?).apply(&mut problem)?;
+        let options = flags.clone().or(self.options()?);
+        Options { spec: None, rules: None, ..options }.apply(&mut problem)?;
+        self.library
+            .read(self.root.as_deref(), &self.id, SPEC)?
+            .map(|(name, text)| Spec::parse(&name.to_string_lossy(), &text))
+            .transpose()?
+            .into_iter()
+            .for_each(|spec| problem.take_spec(spec));
+        flags.apply_spec(&mut problem)?;
         Ok(problem)
     }
 

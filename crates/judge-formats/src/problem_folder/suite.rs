@@ -78,7 +78,13 @@ impl Layout {
             );
             let generator = problem.generator.clone().context("this needs a generator")?;
             let origin = Origin::Generated { generator, recipe, limits: limits[own].clone(), hash };
-            let test = Test { name, origin, arguments: Default::default(), aliases: Vec::new() };
+            let test = Test {
+                name,
+                origin,
+                arguments: Default::default(),
+                aliases: Vec::new(),
+                is_finding: false,
+            };
             let is_wider =
                 |other: usize| limits[other] != limits[own] && fits(&limits[own], &limits[other]);
             enrol(test.member(tests.len()), &|subtask| subtask == own || is_wider(subtask));

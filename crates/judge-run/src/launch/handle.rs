@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::UNIX_EPOCH;
 
 const STDERR_KEPT: u64 = MIB;
 
@@ -65,6 +66,10 @@ impl Handle {
                     fs::create_dir_all(files::folder_of(&scratch.join(name)))?;
                 }
                 fs::write(scratch.join(name), bytes)?;
+                if job.collects_written {
+                    // Its date then shows whether the program wrote it again.
+                    File::open(scratch.join(name))?.set_modified(UNIX_EPOCH)?;
+                }
             }
             stdin.write_all_at(job.input, 0)?;
             stdin.set_len(job.input.len() as u64)
@@ -106,6 +111,13 @@ impl Handle {
             .map(read)
             .collect::<Result<_, _>>()
             .context("cannot read a file that the program wrote")?;
+        let mut written = Vec::new();
+        for path in if job.collects_written { files::tree(&scratch)? } else { Vec::new() } {
+            let (name, bytes) = (path.strip_prefix(&scratch)?.to_path_buf(), fs::read(&path)?);
+            if path.metadata()?.modified()? != UNIX_EPOCH {
+                written.push((name, bytes));
+            }
+        }
         if files::clear(&scratch).is_err() {
             files::clear(&self.home)?;
             fs::create_dir(&scratch)?;
@@ -116,6 +128,7 @@ impl Handle {
             stdout: take_end(stdout, kept)?,
             stderr: take_end(stderr, STDERR_KEPT)?,
             collected,
+            written,
         })
     }
 }

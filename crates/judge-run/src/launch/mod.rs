@@ -66,6 +66,8 @@ pub struct Job<'a> {
     pub files: Vec<(&'a Path, &'a [u8])>,
     /// Read from it afterwards.
     pub collect: Vec<&'a str>,
+    /// Whether to read back every file that it wrote there.
+    pub collects_written: bool,
     pub place: Place,
     /// It is stopped after this much CPU time, its children's included.
     pub cpu_seconds: f64,
@@ -105,6 +107,8 @@ pub struct Run {
     pub stderr: Vec<u8>,
     /// The files that the job asked for, where they exist.
     pub collected: Vec<Option<Vec<u8>>>,
+    /// With their names, if the job asked for them.
+    pub written: Vec<(PathBuf, Vec<u8>)>,
 }
 
 impl Run {

@@ -2,12 +2,13 @@
 
 use super::JuryProgram;
 use super::hooks::Hooked;
+use super::output_file::{self, OwnFolder};
 use crate::languages;
 use crate::launch::{self, Job};
 use anyhow::{Result, ensure};
 use judge_model::{Generator, HookedGenerator, Recipe, Role, Unreached};
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 const SEED: &str = "{seed}";
 
@@ -25,6 +26,7 @@ pub enum Calling {
 pub struct GeneratorProgram {
     program: JuryProgram,
     calling: Calling,
+    own_folder: Option<Arc<OwnFolder>>,
     hooked: OnceLock<Result<Hooked, Unreached>>,
 }
 
@@ -81,17 +83,32 @@ impl GeneratorProgram {
     pub fn new(mut program: JuryProgram, calling: Calling) -> GeneratorProgram {
         // Or the order of a Python set of strings would differ from run to run.
         program.variables.push(hash_seed());
-        GeneratorProgram { program, calling, hooked: OnceLock::new() }
+        // A problem's own generator has to print. One that cannot be read fails when it is built.
+        let own_folder = matches!(calling, Calling::Words(_))
+            .then(|| OwnFolder::of(&program.source).ok().flatten());
+        GeneratorProgram {
+            own_folder: own_folder.flatten().map(Arc::new),
+            program,
+            calling,
+            hooked: OnceLock::new(),
+        }
     }
 }
 
 impl Generator for GeneratorProgram {
     fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>> {
-        let run = self
-            .program
-            .run(Job { arguments: launch::words(&self.arguments(recipe)), ..self.program.job() })?;
+        let mut job =
+            Job { arguments: launch::words(&self.arguments(recipe)), ..self.program.job() };
+        if let Some(folder) = &self.own_folder {
+            job = folder.prepare(job);
+        }
+        let run = self.program.run(job)?;
         ensure!(run.succeeded(), self.program.failure(&run));
-        Ok(run.stdout)
+        Ok(output_file::input_of(run, recipe.seed))
+    }
+
+    fn writes_a_file(&self) -> bool {
+        self.own_folder.is_some()
     }
 
     fn arguments(&self, recipe: &Recipe) -> Vec<String> {
@@ -121,7 +138,9 @@ impl Generator for GeneratorProgram {
     }
 
     fn hooked(&self) -> Result<&dyn HookedGenerator, Unreached> {
-        match self.hooked.get_or_init(|| Hooked::new(&self.program, self.calling.clone())) {
+        match self.hooked.get_or_init(|| {
+            Hooked::new(&self.program, self.calling.clone(), self.own_folder.clone())
+        }) {
             Ok(hooked) => Ok(hooked),
             Err(reason) => Err(reason.clone()),
         }

@@ -5,6 +5,7 @@ mod conversation;
 mod generator;
 mod hooks;
 mod interactor;
+mod output_file;
 mod protocol;
 mod solution;
 mod solver;

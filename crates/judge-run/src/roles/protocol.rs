@@ -132,6 +132,7 @@ mod tests {
         Run {
             usage,
             stdout: Vec::new(),
+            written: Vec::new(),
             stderr: stderr.into(),
             collected: feedback.map(|it| it.map(Vec::from)).into(),
         }

@@ -171,6 +171,7 @@ impl Contestant for Solution {
                 .collect(),
             collect: output.as_deref().into_iter().collect(),
             place: Place::Scratch,
+            collects_written: false,
             cpu_seconds: self.limits.overtime * self.limits.seconds,
             wall_seconds: stretch * self.limits.wall_seconds(),
 

@@ -75,7 +75,7 @@ impl<I: Shrink + 'static, Build: Sync> BuiltIn for Compiled<I, Build> {
 }
 
 impl<I: Shrink> Generator for Shapes<I> {
-    fn generate(&self, Recipe { seed, shape, settings }: &Recipe) -> Result<Vec<u8>> {
+    fn generate(&self, Recipe { seed, shape, settings, .. }: &Recipe) -> Result<Vec<u8>> {
         Ok(self.0(shape.as_deref().unwrap_or_default(), *seed, settings)?.render())
     }
 

@@ -29,6 +29,8 @@ fn a_wrong_built_in_solver_is_caught_and_shrunk() {
         shortcuts: Default::default(),
         trusts_solver: false,
         schedule: Schedule::of(&problem.parameters),
+        guessing: Default::default(),
+        constants: Vec::new(),
         seed: 1,
         jobs: 2,
     };
