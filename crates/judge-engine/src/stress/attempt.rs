@@ -14,6 +14,8 @@ pub enum AnswerFrom {
     /// The naive solver while the input is small, and then the problem's solver.
     BySize,
     Solver,
+    /// The solution only has to survive.
+    Nobody,
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +39,22 @@ impl<'a> Attempt<'a> {
     }
 }
 
+/// The program that was to give the answer failed, or was given up.
+#[derive(Debug)]
+pub struct NoAnswer(String);
+
+impl std::fmt::Display for NoAnswer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for NoAnswer {}
+
+fn shown(error: anyhow::Error, input: &[u8]) -> anyhow::Error {
+    anyhow!("{error:#}\nthe input was:{}", text::head(input, 8))
+}
+
 impl StressTest<'_> {
     fn trusted<'p>(&self, problem: &'p Problem) -> Option<&'p dyn Solver> {
         problem.solver.as_deref().filter(|_| self.trusts_solver)
@@ -57,6 +75,7 @@ impl StressTest<'_> {
     fn answer(&self, problem: &Problem, input: &[u8], from: AnswerFrom) -> Result<Option<Vec<u8>>> {
         let solver = match (problem.naive.as_deref(), self.trusted(problem), from) {
             _ if problem.output_check.is_interactive() => None,
+            (.., AnswerFrom::Nobody) => None,
             (Some(naive), Some(solver), AnswerFrom::BySize) => match naive.solve_if_small(input)? {
                 Some(answer) => return Ok(Some(answer)),
                 None => Some(solver),
@@ -75,17 +94,23 @@ impl StressTest<'_> {
     ) -> Result<Finding> {
         let Attempt { input, arguments, answer_from, answer_by, patience } = attempt;
         let run = || -> Result<Finding> {
-            let answer = workers::until(answer_by, || self.answer(problem, input, answer_from))?;
+            let answer = workers::until(answer_by, || self.answer(problem, input, answer_from))
+                .map_err(|error| NoAnswer(shown(error, input).to_string()))?;
             let case = Case {
                 input: input.to_vec(),
                 answer: answer.map(files::as_text),
                 arguments: arguments.clone(),
             };
             let conditions = Conditions { patience, ..Conditions::default() };
-            let outcome = problem.output_check.attempt(contestant, &case, conditions)?;
+            let outcome = match answer_from {
+                AnswerFrom::Nobody if !problem.output_check.is_interactive() => {
+                    contestant.run(&case, conditions)?
+                }
+                _ => problem.output_check.attempt(contestant, &case, conditions)?,
+            };
             Ok(Finding { case, outcome })
         };
-        run().map_err(|error| anyhow!("{error:#}\nthe input was:{}", text::head(input, 8)))
+        run().map_err(|error| if error.is::<NoAnswer>() { error } else { shown(error, input) })
     }
 
     /// In a package, an input may leave its test's group for the last, which is usually the widest.

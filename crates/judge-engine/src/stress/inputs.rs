@@ -5,6 +5,7 @@ use anyhow::Result;
 use judge_base::{events, files};
 use judge_model::{Drawn, HookedGenerator, Problem, Recipe, Script, Unreached};
 use judge_shrink::draws;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 /// With more draws than this, logging them would slow the search.
@@ -19,6 +20,8 @@ pub struct Inputs<'a> {
     /// Set if the generator does not follow its seed. The judge then supplies its draws, so that
     /// every case differs and can be made again.
     driven: Option<&'a dyn HookedGenerator>,
+    /// Set, on first use, if its draws can be leant to the ends of their ranges.
+    leanable: OnceLock<Option<&'a dyn HookedGenerator>>,
 }
 
 /// What shrinking a generator's draws starts from.
@@ -54,7 +57,7 @@ impl<'a> StressTest<'a> {
     pub(super) fn inputs(&'a self) -> Result<Inputs<'a>> {
         let is_trusted = self.plain.problem.generator()?.is_trusted();
         let driven = if is_trusted { None } else { self.driven_generator() };
-        Ok(Inputs { stress: self, driven })
+        Ok(Inputs { stress: self, driven, leanable: OnceLock::new() })
     }
 
     /// A generator that fails on the sample is left as it is: the search meets that failure too.
@@ -128,7 +131,35 @@ impl<'a> StressTest<'a> {
     }
 }
 
+/// Uniform draws never meet the end of a wide range, so past the first cases some lean to the ends.
+pub fn is_leaning(case: u64) -> bool {
+    case > 100 && case % 16 == 5
+}
+
 impl Inputs<'_> {
+    /// `None` if the draws are out of reach, or the generator fails on these.
+    pub fn leaning(&self, recipe: &Recipe) -> Option<Drawn> {
+        let find = || {
+            let hooked = self.stress.hooked().ok()?;
+            let drawn = hooked.draw(recipe, None, None).ok()?;
+            ((1..MOST_SUPPLIED / 10).contains(&drawn.draws.len()) && !draws::repeats_itself(&drawn))
+                .then_some(hooked)
+        };
+        let lean = [2, 8, 14][(recipe.seed / 16 % 3) as usize];
+        let script = Script {
+            seed: recipe.seed << 20,
+            most_draws: MOST_SUPPLIED as u64,
+            lean,
+            ..Script::default()
+        };
+        let drawn = self.leanable.get_or_init(find).as_ref()?.draw(
+            recipe,
+            Some(&script),
+            Some(Duration::from_secs(1)),
+        );
+        drawn.ok().filter(|it| !it.rewinds)
+    }
+
     /// With the draws, if the judge supplied them. Where that fails, the generator runs alone.
     pub fn generate(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<Drawn>)> {
         let script = Script {

@@ -76,11 +76,7 @@ impl Schedule {
 
     pub fn recipe(&self, seed: u64, case: u64) -> Recipe {
         let Schedule::Ramp { shapes, limits, stress } = self else {
-            return Recipe {
-                seed: seed.wrapping_add(case),
-                shape: None,
-                settings: Settings::new(),
-            };
+            return Recipe { seed: seed.wrapping_add(case), ..Recipe::default() };
         };
         let mut random = Random::new(Random::new(seed).word().wrapping_add(case));
         let mut settings =
@@ -119,6 +115,6 @@ impl Schedule {
         // In turn at first, so that every shape is met while the inputs are tiny.
         let shape = if case < TINY_CASES { case as usize } else { random.word() as usize };
         let shape = shape.checked_rem(shapes.len()).map(|shape| shapes[shape].clone());
-        Recipe { seed: random.between(0, 999_999_999) as u64, shape, settings }
+        Recipe { seed: random.between(0, 999_999_999) as u64, shape, settings, rules: Vec::new() }
     }
 }

@@ -1,104 +1,29 @@
 //! Looks for a first failure: among generated inputs, in a given one, or among the tests.
 
 use super::attempt::{AnswerFrom, Attempt};
-use super::inputs::Inputs;
+use super::inputs::{Inputs, is_leaning};
 use super::shortcuts::is_audited;
-use super::{Counterexample, Provenance, StressTest};
-use crate::{Finding, Grader};
+use super::{Counterexample, Guessing, Passes, Provenance, StressTest};
+use crate::Grader;
 use anyhow::{Context, Result, anyhow};
 use judge_base::events::Task;
-use judge_base::{files, lock, text, workers};
-use judge_model::{Drawn, Origin, Recipe, Settings, Suite, Test, Verdict};
-use std::collections::HashSet;
+use judge_base::{lock, text, workers};
+use judge_model::{Drawn, Recipe, Suite, Test, Verdict};
+
 use std::ops::Range;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-/// Variety is judged on this many inputs.
-const INPUTS_COMPARED: u64 = 200;
 /// By this case the small ones have had their chance, and the large ones get theirs.
-const CASES_BEFORE_LARGE: u64 = 300;
-const LARGE_CASES: u64 = 48;
+pub(super) const CASES_BEFORE_LARGE: u64 = 300;
+pub(super) const LARGE_CASES: u64 = 48;
 /// The jury may work on a case for this long after the time is up.
-const GRACE: Duration = Duration::from_millis(700);
+pub(super) const GRACE: Duration = Duration::from_millis(700);
 
 #[derive(Clone, Copy)]
 pub struct Budget {
     pub cases: Option<u64>,
     pub time: Option<Duration>,
-}
-
-/// What has passed so far.
-#[derive(Default)]
-pub struct Passes {
-    pub passed: u64,
-    pub large_passed: u64,
-    /// Large cases that could not be made.
-    pub large_skipped: Skipped,
-    /// Cases that the jury was still working on when the time ran out.
-    pub unfinished: Skipped,
-    /// The highest setting of each parameter.
-    pub reached: Settings,
-    any_input: bool,
-    any_output: bool,
-    compared: u64,
-    different: HashSet<String>,
-}
-
-#[derive(Default)]
-pub struct Skipped {
-    pub count: u64,
-    pub first_cause: String,
-}
-
-impl Skipped {
-    pub(super) fn add(&mut self, cause: &anyhow::Error) {
-        if self.count == 0 {
-            self.first_cause = format!("{cause:#}");
-        }
-        self.count += 1;
-    }
-
-    fn warning(&self, noun: &str, what: &str) -> Option<String> {
-        (self.count > 0).then(|| {
-            format!("{} {what}; the first: {}", text::count(self.count, noun), self.first_cause)
-        })
-    }
-}
-
-impl Passes {
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        let large = self.large_skipped.warning("large case", "could not be made");
-        let unfinished = self.unfinished.warning("case", "went unanswered");
-        [self.lack_of_variety(), large, unfinished].into_iter().flatten()
-    }
-
-    fn lack_of_variety(&self) -> Option<String> {
-        match (self.different.len() as u64, self.compared) {
-            (1, 2..) => Some("the generator printed the same input for every seed; it should seed itself from its first argument".to_string()),
-            (different, compared) if different > 1 && different * 20 <= compared => {
-                Some(format!("the generator printed only {different} different inputs for {compared} seeds"))
-            }
-            _ => None,
-        }
-    }
-
-    /// Why the passes show nothing, if they do not.
-    pub fn emptiness(&self) -> Option<&'static str> {
-        match (self.passed, self.any_input, self.any_output) {
-            (0, ..) | (_, true, true) => None,
-            (_, false, _) => Some("every input was empty; a generator has to print to stdout"),
-            (_, _, false) => Some(
-                "nothing was printed on any case; if the programs write a file, name it with --output-file",
-            ),
-        }
-    }
-
-    fn count(&mut self, Finding { case, outcome }: &Finding) {
-        let printed = |text: &[u8]| !text.trim_ascii().is_empty();
-        self.any_input |= printed(&case.input) || outcome.transcript.is_some();
-        self.any_output |= printed(outcome.transcript.as_ref().unwrap_or(&outcome.output));
-    }
 }
 
 struct Search<'a> {
@@ -119,6 +44,12 @@ struct Made {
 impl StressTest<'_> {
     /// The first generated case that fails.
     pub fn search(&self, budget: Budget, passes: &mut Passes) -> Result<Option<Counterexample>> {
+        if let Guessing::Search(guess) = self.guessing {
+            return self.search_by_guess(guess, budget, passes);
+        }
+        if let Some(spec) = self.plain.problem.generator()?.spec() {
+            return self.search_by_spec(spec, budget, passes);
+        }
         let task = Task::start("no failure yet", None);
         let (inputs, start) = (self.inputs()?, Instant::now());
         let cutoff = budget.time.map(|time| start + time + GRACE);
@@ -153,18 +84,14 @@ impl StressTest<'_> {
         if finding.outcome.cause.is_some() {
             return Ok(Some(Counterexample { finding, provenance: Provenance::Given }));
         }
-        passes.passed += 1;
-        passes.count(&finding);
+        passes.count(&finding, false);
         Ok(None)
     }
 
     /// The smallest test that fails.
     pub fn try_tests(&self, suite: &Suite, passes: &mut Passes) -> Result<Option<Counterexample>> {
         let mut tests = Vec::from_iter(&suite.tests);
-        tests.sort_by_cached_key(|test| match &test.origin {
-            Origin::Files { input, .. } => input.metadata().map_or(0, |file| file.len()),
-            Origin::Generated { .. } => u64::MAX,
-        });
+        tests.sort_by_cached_key(|test| test.stored_bytes());
         let grader = Grader {
             problem: self.plain.problem,
             suite,
@@ -184,8 +111,7 @@ impl StressTest<'_> {
                     provenance: Provenance::Test(test.name.clone()),
                 }));
             }
-            let mut passes = lock(&passes);
-            (passes.passed, passes.any_input, passes.any_output) = (passes.passed + 1, true, true);
+            lock(&passes).count_test();
             Ok(None)
         };
         let found = workers::find_first(
@@ -238,7 +164,9 @@ impl Search<'_> {
         let (stress, problem) = (self.stress, self.stress.plain.problem);
         let made = workers::until(cutoff, || match is_large {
             true => self.large_input(number),
-            false => self.valid_input(stress.schedule.recipe(stress.seed, number)).map(Some),
+            false => self
+                .valid_input(stress.schedule.recipe(stress.seed, number), is_leaning(number))
+                .map(Some),
         });
         let Some(Made { recipe, input, drawn }) = made? else { return Ok(None) };
         // A trusted solver is held to the naive one by its own tests, and is far quicker.
@@ -262,16 +190,11 @@ impl Search<'_> {
         }
         self.task.advance();
         let mut passes = lock(&self.passes);
-        *(if is_large { &mut passes.large_passed } else { &mut passes.passed }) += 1;
-        passes.count(&finding);
-        if !problem.generator()?.is_trusted() && passes.compared < INPUTS_COMPARED {
-            passes.compared += 1;
-            passes.different.insert(files::hash([&input]));
+        passes.count(&finding, is_large);
+        if !problem.generator()?.is_trusted() {
+            passes.note_variety(&input);
         }
-        for (name, value) in recipe.settings {
-            let reached = passes.reached.entry(name).or_insert(value);
-            *reached = value.max(*reached);
-        }
+        passes.note_settings(recipe.settings);
         Ok(None)
     }
 
@@ -285,7 +208,7 @@ impl Search<'_> {
     fn large_input(&self, number: u64) -> Result<Option<Made>> {
         let mut failure = None;
         for recipe in self.stress.schedule.large_recipes(self.stress.seed, number) {
-            match self.valid_input(recipe) {
+            match self.valid_input(recipe, false) {
                 Ok(made) => return Ok(Some(made)),
                 Err(error) if workers::must_stop() => return Err(error),
                 Err(error) => failure = Some(error),
@@ -295,9 +218,12 @@ impl Search<'_> {
         Ok(None)
     }
 
-    fn valid_input(&self, recipe: Recipe) -> Result<Made> {
+    fn valid_input(&self, recipe: Recipe, leans: bool) -> Result<Made> {
         let problem = self.stress.plain.problem;
-        let (input, drawn) = self.inputs.generate(&recipe).with_context(|| self.named(&recipe))?;
+        let (input, drawn) = match leans.then(|| self.inputs.leaning(&recipe)).flatten() {
+            Some(drawn) => (drawn.input.clone(), Some(drawn)),
+            None => self.inputs.generate(&recipe).with_context(|| self.named(&recipe))?,
+        };
         let is_vouched_for = problem.generator()?.is_trusted()
             && problem.validator.as_ref().is_none_or(|it| it.is_trusted());
         if !is_vouched_for {

@@ -2,8 +2,8 @@
 //! So a shortcut only ever passes a case: each failure is run again the plain way, as some of the
 //! other cases are, and at the first disagreement all shortcuts are dropped.
 
-use super::StressTest;
-use super::attempt::Attempt;
+use super::attempt::{Attempt, NoAnswer};
+use super::{Guessing, StressTest};
 use crate::Finding;
 use anyhow::Result;
 use judge_base::{events, workers};
@@ -67,6 +67,16 @@ impl<'a> StressTest<'a> {
         };
         match self.run(quick, attempt) {
             Ok(passed) if passed.outcome.cause.is_none() => return Ok(passed),
+            // There is no time left to ask again.
+            Err(error) if attempt.answer_by.is_some_and(|it| std::time::Instant::now() >= it) => {
+                return Err(error);
+            }
+            // On a guess this is common, and only drops the input.
+            Err(error)
+                if error.is::<NoAnswer>() && matches!(self.guessing, Guessing::Search(_)) =>
+            {
+                return Err(error);
+            }
             _ => workers::check_interrupt()?,
         }
         let mut plain = self.run(self.plain, attempt)?;

@@ -1,0 +1,217 @@
+//! Tells the shrinker whether a candidate is valid and fails as the finding did.
+
+use super::attempt::{AnswerFrom, Attempt, NoAnswer};
+use super::{Setup, StressTest};
+use crate::Finding;
+use anyhow::Result;
+use judge_base::events::{self, Task};
+use judge_base::{files, lock, text, workers};
+use judge_model::*;
+use judge_shrink::{Oracle, Trial};
+use judge_spec::Spec;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, Once};
+use std::time::{Duration, Instant};
+
+/// For a solution that fails only sometimes, a candidate gets this many chances.
+const FLAKY_CHANCES: usize = 5;
+/// Under a guess, this many of a package's accepted submissions have to agree.
+const MOST_WITNESSES: usize = 3;
+
+pub struct Candidates<'a> {
+    stress: &'a StressTest<'a>,
+    setup: Setup<'a>,
+    first: &'a Finding,
+    /// A guessed spec that a candidate has to keep.
+    guessed: Option<Arc<Spec>>,
+    /// Right solutions that have to pass too, where an answer alone proves too little.
+    witnesses: Vec<Box<dyn Contestant>>,
+    chances: usize,
+    /// Drawn candidates may have values that take the naive solver for ever.
+    answer_time: Option<Duration>,
+    /// The seconds that validating and that running have lately taken.
+    costs: Mutex<[f64; 2]>,
+    failures: Mutex<HashMap<String, Finding>>,
+    best: Mutex<Option<Finding>>,
+    warned: Once,
+    task: Task,
+}
+
+impl StressTest<'_> {
+    /// A finding that had no answer is shrunk without one.
+    pub(super) fn answer_like(first: &Finding, problem: &Problem) -> AnswerFrom {
+        let is_checked_alone =
+            problem.output_check.role().is_some() && first.outcome.verdict() == Verdict::Wa;
+        if first.case.answer.is_some() || is_checked_alone {
+            AnswerFrom::BySize
+        } else {
+            AnswerFrom::Nobody
+        }
+    }
+}
+
+impl<'a> Candidates<'a> {
+    pub fn new(
+        stress: &'a StressTest<'a>,
+        first: &'a Finding,
+        guessed: Option<Arc<Spec>>,
+        is_flaky: bool,
+    ) -> Result<Candidates<'a>> {
+        let (setup, mut witnesses) = (stress.fastest(), Vec::new());
+        let problem = setup.problem;
+        if let Some(solver) = problem.solver.as_ref().filter(|_| {
+            problem.naive.is_none() && problem.output_check.role().is_some() && stress.trusts_solver
+        }) {
+            witnesses.push(solver.enter(problem.limits)?);
+        }
+        let accepted = problem
+            .submissions
+            .iter()
+            .filter(|it| guessed.is_some() && it.expectation.is_to_pass());
+        for submission in accepted.take(MOST_WITNESSES) {
+            if let Entry::Ready { contestant, .. } = (submission.enter)(problem.limits)? {
+                witnesses.push(contestant);
+            }
+        }
+        let is_drawn = guessed.is_some() || problem.spec.is_some();
+        Ok(Candidates {
+            stress,
+            setup,
+            first,
+            guessed,
+            witnesses,
+            chances: if is_flaky { FLAKY_CHANCES } else { 1 },
+            answer_time: (is_drawn && !stress.has_trusted_solver())
+                .then_some(Duration::from_secs(2)),
+            costs: Mutex::default(),
+            failures: Mutex::default(),
+            best: Mutex::default(),
+            warned: Once::new(),
+            task: Task::start(&format!("shrinking {}", first.outcome.verdict()), None),
+        })
+    }
+
+    pub fn best(&self) -> Finding {
+        lock(&self.best).take().unwrap_or_else(|| self.first.clone())
+    }
+
+    fn timed<T>(&self, which: usize, work: impl FnOnce() -> T) -> T {
+        let (start, result) = (Instant::now(), work());
+        let mut costs = lock(&self.costs);
+        costs[which] = 0.8 * costs[which] + 0.2 * start.elapsed().as_secs_f64();
+        result
+    }
+
+    /// A candidate need not wait for the time limit to show that it does not fail the same way.
+    fn patience(&self) -> Option<Duration> {
+        let patience = Duration::from_secs_f64((10.0 * self.first.outcome.seconds).max(1.0));
+        (self.first.outcome.verdict() != Verdict::Tle).then_some(patience)
+    }
+
+    fn attempt(&self, input: &[u8], patience: Option<Duration>) -> Result<Finding> {
+        let attempt = Attempt {
+            patience,
+            answer_by: self.answer_time.map(|time| Instant::now() + time),
+            ..Attempt::new(
+                input,
+                &self.first.case.arguments,
+                StressTest::answer_like(self.first, self.setup.problem),
+            )
+        };
+        self.timed(1, || self.stress.run(self.setup, attempt))
+    }
+
+    fn fails_alike(&self, Finding { outcome, .. }: &Finding) -> bool {
+        let first = &self.first.outcome;
+        // A smaller input that is only just too slow would pass on another day.
+        outcome.verdict() == first.verdict()
+            && !(outcome.verdict() == Verdict::Tle && outcome.close_call)
+    }
+
+    fn trial(&self, input: &[u8], generated: bool) -> Result<Trial> {
+        if self.guessed.as_ref().is_some_and(|spec| !spec.admits(input)) {
+            return Ok(Trial::Invalid);
+        }
+        // The cheapest goes first. On an input that may be invalid, the programs get little time.
+        let [validating, running] = *lock(&self.costs);
+        let is_run_first = running > 0.0
+            && validating > 3.0 * running
+            && self.chances == 1
+            && self.patience().is_some();
+        if is_run_first && !generated {
+            let brief = Instant::now() + Duration::from_secs_f64(2.0 * validating);
+            let tried = workers::until(Some(brief), || self.attempt(input, None));
+            if tried.is_ok_and(|tried| tried.outcome.cause.is_none()) {
+                return Ok(Trial::Passes);
+            }
+        }
+        if self
+            .timed(0, || {
+                StressTest::validate(self.setup.problem, input, &self.first.case.arguments)
+            })?
+            .is_err()
+        {
+            return Ok(Trial::Invalid);
+        }
+        for _ in 0..self.chances {
+            let tried = self.attempt(input, self.patience())?;
+            if self.fails_alike(&tried) {
+                let is_mute =
+                    tried.case.answer.as_ref().is_some_and(|it| it.trim_ascii().is_empty())
+                        && !self.first.case.answer().trim_ascii().is_empty();
+                if is_mute && self.guessed.is_some() {
+                    return Ok(Trial::Invalid);
+                }
+                for witness in &self.witnesses {
+                    if self
+                        .setup
+                        .problem
+                        .output_check
+                        .attempt(&**witness, &tried.case, Conditions::default())?
+                        .cause
+                        .is_some()
+                    {
+                        return Ok(Trial::Invalid);
+                    }
+                }
+                lock(&self.failures).insert(files::hash([input]), tried);
+                return Ok(Trial::Fails);
+            }
+        }
+        Ok(Trial::Passes)
+    }
+}
+
+impl Oracle for Candidates<'_> {
+    fn judge(&self, input: &[u8], generated: bool) -> Option<Trial> {
+        self.task.advance();
+        if input.len() <= NAIVE_BYTES && lock(&self.failures).contains_key(&files::hash([input])) {
+            return Some(Trial::Fails);
+        }
+        match self.trial(input, generated) {
+            Ok(trial) => Some(trial),
+            Err(_) if workers::must_stop() => None,
+            Err(error) if error.is::<NoAnswer>() && self.answer_time.is_some() => {
+                Some(Trial::Invalid)
+            }
+            Err(_) if self.guessed.is_some() => Some(Trial::Invalid),
+            Err(error) => {
+                self.warned
+                    .call_once(|| events::warn(format!("a smaller input was dropped: {error:#}")));
+                Some(Trial::Invalid)
+            }
+        }
+    }
+
+    fn adopted(&self, input: &[u8]) {
+        let mut failures = lock(&self.failures);
+        *lock(&self.best) = failures.get(&files::hash([input])).cloned();
+        failures.retain(|_, finding| finding.case.input.len() <= NAIVE_BYTES);
+        let tokens = text::count(text::tokens(input).count() as u64, "token");
+        self.task.relabel(&format!(
+            "{} on {tokens}, {}",
+            self.first.outcome.verdict(),
+            text::count(input.len() as u64, "byte")
+        ));
+    }
+}
