@@ -14,7 +14,7 @@ use std::str::FromStr;
     version,
     after_help = "Examples:
   judge test a.cpp --watch      on the tests beside it, at every save
-  judge stress a.cpp            with the gen.py and brute.cpp beside it
+  judge stress a.cpp            from its samples and the brute.cpp beside it
   judge test salary-thuwc -s mine.cpp
 
 Exit codes: 0 passed; 1 the solution or the thing checked failed; 2 bad usage or a jury's fault"
@@ -55,13 +55,18 @@ pub enum Command {
     /// Print one generated input, or write out the whole suite
     #[command(after_help = "Examples:
   judge gen salary-thuwc --shape chain --seed 7 --set n=5 --set k=2
+  judge gen input.spec --max --where \"sorted(a)\"
   judge gen best-moments --suite tests")]
     Gen(Gen),
     /// Check inputs against the exact format and the limits
     #[command(after_help = "Example:\n  judge validate salary-thuwc tests/*.in")]
     Validate {
-        /// The problem
-        id: String,
+        /// The problem, or a spec
+        #[arg(value_name = "ID|FILE.spec")]
+        id: PathBuf,
+        /// More rules for the spec
+        #[arg(long = "where", value_name = "RULES", allow_hyphen_values = true)]
+        rules: Vec<String>,
         /// The inputs; - is standard input
         #[arg(default_value = "-", value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -85,6 +90,16 @@ pub enum Command {
   judge stress salary-thuwc -s mine.cpp
   judge stress contest/package -s mine.cpp")]
     Stress(Stress),
+    /// Guess a spec from tests, to save as input.spec and edit
+    #[command(after_help = "Example:\n  judge spec tests > input.spec")]
+    Spec {
+        /// A folder of tests, a solution with tests beside it, or a problem
+        #[arg(default_value = ".")]
+        path: PathBuf,
+        /// More rules for it
+        #[arg(long = "where", value_name = "RULES", allow_hyphen_values = true)]
+        rules: Vec<String>,
+    },
     /// Take problems and their samples from the Competitive Companion browser extension
     #[command(after_help = "Example:\n  judge listen --once")]
     Listen {
@@ -190,11 +205,18 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Gen {
-    /// The problem
-    pub id: String,
-    /// The kind of input [default: the first that `judge list` shows]
+    /// The problem, or a spec
+    #[arg(value_name = "ID|FILE.spec")]
+    pub id: PathBuf,
+    /// The kind of input [default: the first that `judge show` lists]
     #[arg(long)]
     pub shape: Option<String>,
+    /// As large as the spec's rules allow
+    #[arg(long, conflicts_with = "shape")]
+    pub max: bool,
+    /// More rules for the spec, such as "n = 5; distinct(a)"
+    #[arg(long = "where", value_name = "RULES", allow_hyphen_values = true)]
+    pub rules: Vec<String>,
     /// The same seed always gives the same input
     #[arg(long, default_value_t = 1, value_name = "N")]
     pub seed: u64,
@@ -202,7 +224,7 @@ pub struct Gen {
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting, value_delimiter = ',')]
     pub set: Vec<(String, i64)>,
     /// Write every test as DIR/NAME.in and DIR/NAME.ans
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["shape", "seed", "set"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["shape", "seed", "set", "max", "rules"])]
     pub suite: Option<PathBuf>,
 }
 
@@ -253,6 +275,15 @@ pub struct Stress {
     /// A program that reads an input and exits with 0 if it is valid
     #[arg(long, value_name = "PROGRAM")]
     pub validator: Option<PathBuf>,
+    /// What an input is [default: input.spec, or a.spec for a.cpp]
+    #[arg(long, value_name = "FILE")]
+    pub spec: Option<PathBuf>,
+    /// More rules for the spec, written or guessed
+    #[arg(long = "where", value_name = "RULES", allow_hyphen_values = true)]
+    pub rules: Vec<String>,
+    /// Never guess what an input is
+    #[arg(long)]
+    pub no_guess: bool,
     #[command(flatten)]
     pub judging: Judging,
 }
@@ -329,6 +360,11 @@ where
 
 fn check_seconds_or_zero(seconds: f64) -> Result<()> {
     if seconds == 0.0 { Ok(()) } else { check_seconds(seconds) }
+}
+
+/// Several `--where` flags as one text.
+pub fn joined(rules: &[String]) -> Option<String> {
+    Some(rules.join("\n")).filter(|_| !rules.is_empty())
 }
 
 fn setting(text: &str) -> Result<(String, i64)> {

@@ -1,23 +1,31 @@
 //! `judge gen`
 
-use crate::cli::{Gen, Jobs};
+use crate::cli::{self, Gen, Jobs};
 use crate::{report, signals};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use judge_base::events::Task;
 use judge_base::{files, text, workers};
 use judge_formats::problem_folder::Library;
-use judge_formats::{Options, ProblemSource, Purpose};
+use judge_formats::{Options, Purpose, source};
 use judge_model::Problem;
 use std::path::Path;
 
-pub fn run(library: &Library, Gen { id, shape, seed, set, suite }: &Gen) -> Result<()> {
-    let origin = library.find(id)?;
+pub fn run(library: &Library, Gen { id, shape, max, rules, seed, set, suite }: &Gen) -> Result<()> {
+    let origin = source::open_problem(library, id)?;
     if let Some(folder) = suite {
-        return write_suite(&origin.problem(Purpose::Test, &Options::default())?, id, folder);
+        return write_suite(
+            &origin.problem(Purpose::Test, &Options::default())?,
+            &id.to_string_lossy(),
+            folder,
+        );
     }
-    let problem = origin.problem(Purpose::Roles, &Options::default())?;
-    let recipe =
-        problem.parameters.recipe(shape.as_deref(), *seed, &set.iter().cloned().collect())?;
+    // With rules, even none, the spec generates in place of any program.
+    let flags =
+        Options { rules: cli::joined(rules).or(max.then(String::new)), ..Options::default() };
+    let problem = origin.problem(Purpose::Roles, &flags)?;
+    ensure!(flags.rules.is_none() || problem.spec.is_some(), "--max and --where need a spec");
+    let shape = shape.as_deref().or(max.then_some("max"));
+    let recipe = problem.parameters.recipe(shape, *seed, &set.iter().cloned().collect())?;
     report::print_raw(&problem.generator()?.generate(&recipe)?)
 }
 

@@ -8,12 +8,13 @@ mod listen;
 mod new;
 mod replay;
 mod run;
+mod spec;
 mod stress;
 mod subject;
 mod test;
 pub mod watch;
 
-use crate::cli::{Cli, Command};
+use crate::cli::{self, Cli, Command};
 use crate::{built_in, bundle, report, signals};
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, CommandFactory};
@@ -33,9 +34,13 @@ pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
         Command::Solve { id, file, naive } => {
             return solve(&library()?.find(id)?, file.as_deref().and_then(named_file), *naive);
         }
-        Command::Validate { id, files } => {
-            validate(&library()?.find(id)?.problem(Purpose::Roles, &Options::default())?, files)?
+        Command::Validate { id, rules, files } => {
+            let flags = Options { rules: cli::joined(rules), ..Options::default() };
+            let problem = source::open_problem(&library()?, id)?.problem(Purpose::Roles, &flags)?;
+            ensure!(rules.is_empty() || problem.spec.is_some(), "--where needs a spec");
+            validate(&problem, files)?
         }
+        Command::Spec { path, rules } => spec::run(&library()?, path, rules).map(|()| true)?,
         Command::Test(test) => {
             watch::repeat(test.judging.watch, true, || test::run(&library()?, test))?
         }

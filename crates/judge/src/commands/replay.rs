@@ -7,7 +7,7 @@ use clap::{ArgMatches, Args};
 use judge_base::{files, text};
 use judge_engine::Finding;
 use judge_engine::stress::{Schedule, StressTest};
-use judge_formats::test_folder::{ACTUAL, NO_ANSWER};
+use judge_formats::test_folder::{ACTUAL, DOUBT, NO_ANSWER};
 use judge_model::Recipe;
 use judge_run::languages;
 use std::ffi::{OsStr, OsString};
@@ -17,7 +17,11 @@ use std::path::{Path, PathBuf};
 const NOT_REPLAYED: [&str; 3] = ["json", "jobs", "watch"];
 
 /// Under the first number that is free, or that holds this very case.
-pub fn save(Finding { case, outcome }: &Finding, folder: &Path) -> Result<PathBuf> {
+pub fn save(
+    Finding { case, outcome }: &Finding,
+    doubt: Option<&str>,
+    folder: &Path,
+) -> Result<PathBuf> {
     let answer = if case.answer.is_some() { "ans" } else { NO_ANSWER };
     let parts = [
         (answer, case.answer()),
@@ -28,12 +32,15 @@ pub fn save(Finding { case, outcome }: &Finding, folder: &Path) -> Result<PathBu
     let usable = |&number: &u64| {
         let free = |extension| !files::exists(&path(number, extension));
         parts.iter().all(|(extension, bytes)| files::holds(&path(number, extension), bytes))
-            || ["in", "ans", "out", NO_ANSWER, ACTUAL].into_iter().all(free)
+            || ["in", "ans", "out", NO_ANSWER, ACTUAL, DOUBT].into_iter().all(free)
     };
     let number = (1..u64::MAX).find(usable).context("the folder is full")?;
     parts
         .iter()
         .try_for_each(|(extension, bytes)| files::create(&path(number, extension), bytes))?;
+    if let Some(doubt) = doubt.filter(|_| !files::exists(&path(number, DOUBT))) {
+        files::create(&path(number, DOUBT), format!("{doubt}\n").as_bytes())?;
+    }
     Ok(path(number, "in"))
 }
 

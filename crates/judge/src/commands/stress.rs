@@ -10,12 +10,14 @@ use clap::ArgMatches;
 use judge_base::events::{self, Task};
 use judge_base::{files, text, workers};
 use judge_engine::stress::{
-    Budget, Counterexample, Passes, Provenance, Schedule, Setup, Shortcuts, StressTest,
+    Budget, Counterexample, Examples, Guessing, Passes, Provenance, Schedule, Setup, Shortcuts,
+    StressTest,
 };
 
 use judge_formats::problem_folder::Library;
 use judge_formats::{GeneratorCall, Options, ProblemSource, Purpose};
-use judge_model::{Contestant, Entry, Verdict};
+use judge_guess::Guess;
+use judge_model::{Contestant, Entry, Problem, Suite, Verdict};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -44,6 +46,8 @@ fn run_on(
     matches: &ArgMatches,
 ) -> Result<Option<bool>> {
     let (subject, quick) = (subject(origin, options, false)?, subject(origin, options, true)?);
+    let samples = samples(&subject.problem, options)?;
+    let guess = samples.as_ref().map(|it| guess(&subject.problem, it, options)).transpose()?;
     let mut report = StressReport {
         solution: subject.solution_name()?,
         seconds: 0.0,
@@ -51,6 +55,8 @@ fn run_on(
         passes: Passes::default(),
         compares_answers: true,
         interrupted: false,
+        guess: guess.as_ref().map(|it| it.tight.clone()),
+
         conclusion: Conclusion::Passed,
     };
     let print = |report: &StressReport| match options.judging.json {
@@ -79,12 +85,18 @@ fn run_on(
         } else {
             Schedule::Seeds
         },
+        guessing: match &guess {
+            Some(guess) => Guessing::Search(guess),
+            None if options.no_guess => Guessing::Off,
+            None => Guessing::ForShrinking,
+        },
+        constants: subject.constants(),
         seed: options.seed,
         jobs: options.judging.jobs.count(),
     };
 
     let start = Instant::now();
-    let found = find(&stress, options, &mut report.passes)?;
+    let found = find(&stress, samples.as_ref(), options, &mut report.passes)?;
     (report.seconds, report.compares_answers) =
         (start.elapsed().as_secs_f64(), stress.compares_answers());
     let needs_no_limit =
@@ -120,7 +132,15 @@ fn run_on(
     ensure!(!workers::interrupted() || signals::received(), "interrupted");
     let folder =
         options.save.clone().unwrap_or_else(|| origin.failures()).components().collect::<PathBuf>();
-    let saved = replay::save(&failure.reduction.finding, &folder);
+    failure.doubt = report.doubt(&failure);
+    let saved = replay::save(&failure.reduction.finding, failure.doubt.as_deref(), &folder);
+    let certain = failure
+        .reduction
+        .guessed
+        .as_ref()
+        .and_then(|it| it.certain.as_ref())
+        .filter(|_| saved.is_ok() && guess.is_none());
+    failure.also_saved = certain.map(|finding| replay::save(finding, None, &folder)).transpose()?;
     failure.saved = saved.as_ref().ok().cloned();
     failure.replay = saved.is_ok().then(|| invocation.replay(&folder));
     report.interrupted = workers::interrupted();
@@ -129,23 +149,53 @@ fn run_on(
 }
 
 fn subject(origin: &dyn ProblemSource, options: &cli::Stress, shortcuts: bool) -> Result<Subject> {
-    let cli::Stress { judging, generator, naive, validator, input, .. } = options;
+    let cli::Stress { judging, generator, naive, validator, spec, rules, .. } = options;
     let generator =
         generator.as_ref().map(|line| GeneratorCall::parse(line, Path::new(""))).transpose()?;
     let flags = Options {
         generator,
         naive: naive.clone(),
         validator: validator.clone(),
+        spec: spec.clone(),
+        rules: cli::joined(rules),
         shortcuts,
         ..judging.options()
     };
     let mut subject = Subject::new(origin, Purpose::Stress, judging, &flags)?;
     subject.problem.prepare_validator()?;
-    ensure!(
-        subject.problem.generator.is_some() || input.is_some() || subject.problem.is_package,
-        "this needs a generator: put a gen.py or gen.cpp beside the solution, or give --generator or --input"
-    );
     Ok(subject)
+}
+
+/// The tests to guess inputs from, if nothing else can make any.
+fn samples(problem: &Problem, options: &cli::Stress) -> Result<Option<Suite>> {
+    const WAYS: &str =
+        "put an input.spec or a gen.py beside the solution, or give --generator or --input";
+    if problem.generator.is_some() || options.input.is_some() || problem.is_package {
+        ensure!(
+            options.rules.is_empty() || problem.spec.is_some(),
+            "--where needs a spec, or samples to guess one from"
+        );
+        return Ok(None);
+    }
+    ensure!(!options.no_guess, "this needs a generator: {WAYS}");
+    let mut tests = problem
+        .suite()
+        .map_err(|cause| {
+            anyhow!("this needs a generator: {WAYS}\nor else samples to guess from, but {cause:#}")
+        })?
+        .tests;
+    tests.retain(|test| !test.is_finding);
+    Ok(Some(Suite::plain(tests)))
+}
+
+fn guess(problem: &Problem, samples: &Suite, options: &cli::Stress) -> Result<Guess> {
+    let guess =
+        Examples::of_tests(problem, samples)?.guess(cli::joined(&options.rules).as_deref())?;
+    events::note(format!(
+        "guessing what an input is from {}",
+        text::count(samples.tests.len() as u64, "sample")
+    ));
+    Ok(guess)
 }
 
 /// The solution and the jury's programs, on all cores.
@@ -179,6 +229,7 @@ fn with_shortcuts(
 
 fn find(
     stress: &StressTest,
+    samples: Option<&Suite>,
 
     options: &cli::Stress,
     passes: &mut Passes,
@@ -208,26 +259,39 @@ fn find(
         }
         *passes = Passes::default();
     }
+    if let Some(samples) = samples {
+        stress.hold_naive_to(samples)?;
+        if let Some(found) = stress.try_tests(samples, &mut Passes::default())? {
+            return Ok(Some(found));
+        }
+    }
     let seconds = options.seconds.or(options.cases.is_none().then_some(USUAL_SECONDS));
     stress
         .search(Budget { cases: options.cases, time: seconds.map(Duration::from_secs_f64) }, passes)
 }
 
 fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -> Result<Failure> {
+    let case = |number: u64, is_large| {
+        format!(
+            "{}case {} (seed {})",
+            if is_large { "large " } else { "" },
+            number + 1,
+            stress.seed
+        )
+    };
     let (place, cases, generated_by) = match &found.provenance {
         Provenance::Given => ("the given input".to_string(), 1, None),
         Provenance::Test(name) => (format!("the test {}", text::escape(name.as_bytes())), 1, None),
+        Provenance::Drawn { number, is_large } => (case(*number, *is_large), number + 1, None),
         Provenance::Generated { number, is_large, recipe, drawn } => (
-            format!(
-                "{}case {} (seed {})",
-                if *is_large { "large " } else { "" },
-                number + 1,
-                stress.seed
-            ),
+            case(*number, *is_large),
             number + 1,
-            drawn.is_none().then(|| invocation.generating(stress, recipe)).transpose()?,
+            (drawn.is_none() && !stress.plain.problem.generator()?.writes_a_file())
+                .then(|| invocation.generating(stress, recipe))
+                .transpose()?,
         ),
     };
+    let bytes_before = found.finding.case.input.len();
     let tokens_before = text::tokens(&found.finding.case.input).count();
     let reduction =
         stress.shrink(found, Duration::from_secs_f64(invocation.options.shrink_seconds))?;
@@ -241,6 +305,10 @@ fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -
         place,
         cases,
         tokens_before,
+        bytes_before,
+        output_check: stress.plain.problem.output_check.clone(),
+        doubt: None,
+        also_saved: None,
         diagnosis,
         generated_by,
         saved: None,

@@ -13,8 +13,8 @@ pub fn terminal_width() -> Option<usize> {
     terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0))
 }
 
-fn screen_width() -> usize {
-    terminal_width().unwrap_or(80)
+pub fn screen_width() -> usize {
+    terminal_width().unwrap_or(80).max(20)
 }
 
 /// Indented, with no line past the screen's edge.
@@ -23,7 +23,7 @@ fn narrow<'a>(lines: impl Iterator<Item = &'a [u8]>) -> String {
     lines.map(|line| format!("    {}\n", text::excerpt(line, most))).collect()
 }
 
-fn ends(whole: &[u8], [first, last]: [usize; 2]) -> String {
+pub fn ends(whole: &[u8], [first, last]: [usize; 2]) -> String {
     let count = text::lines(whole).count();
     match count.saturating_sub(first + last) {
         _ if whole.trim_ascii().is_empty() => "    (nothing)\n".to_string(),
@@ -37,32 +37,27 @@ fn ends(whole: &[u8], [first, last]: [usize; 2]) -> String {
     }
 }
 
-pub fn of_test(
-    name: &str,
-    Finding { case, outcome }: &Finding,
-    output_check: &OutputCheck,
-) -> String {
-    let mut shown = format!(
-        "Input of {}:\n{}",
+pub fn of_test(name: &str, finding: &Finding, output_check: &OutputCheck) -> String {
+    let input = ends(&finding.case.input, [INPUT_LINES, 0]);
+    let outputs = if finding.outcome.verdict() == Verdict::Wa {
+        comparison(finding, output_check)
+    } else {
+        String::new()
+    };
+    format!(
+        "Input of {}:\n{input}{outputs}{}",
         text::escape(name.as_bytes()),
-        ends(&case.input, [INPUT_LINES, 0])
-    );
-    match output_check {
-        _ if outcome.verdict() != Verdict::Wa => {}
-        OutputCheck::Tokens(usual) => {
-            shown += &side_by_side(
-                case.answer(),
-                &outcome.output,
-                Some(case.arguments.tokens.unwrap_or(*usual)),
-                screen_width(),
-            );
-        }
-        OutputCheck::Checker(_) => {
-            shown += &side_by_side(case.answer(), &outcome.output, None, screen_width())
-        }
-        OutputCheck::Interactor(_) => {}
-    }
-    shown + &asides(outcome)
+        asides(&finding.outcome)
+    )
+}
+
+pub fn comparison(Finding { case, outcome }: &Finding, output_check: &OutputCheck) -> String {
+    let tokens = match output_check {
+        OutputCheck::Tokens(usual) => Some(case.arguments.tokens.unwrap_or(*usual)),
+        OutputCheck::Checker(_) => None,
+        OutputCheck::Interactor(_) => return String::new(),
+    };
+    side_by_side(case.answer(), &outcome.output, tokens, screen_width())
 }
 
 /// The transcript, and any stderr that the cause does not already give.

@@ -59,6 +59,15 @@ fn detail(outcome: &Outcome) -> Option<String> {
     outcome.cause.as_ref().map(|cause| format!("{cause}{tail}"))
 }
 
+/// Broken at spaces to fit a terminal. A file or a pipe gets whole lines, for other tools to read.
+pub fn wrapped(text: &str) -> String {
+    let Some(width) = evidence::terminal_width() else { return text.to_string() };
+    let options = textwrap::Options::new(width.max(20))
+        .subsequent_indent("    ")
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    Vec::from_iter(text.split('\n').map(|line| textwrap::fill(line, &options))).join("\n")
+}
+
 /// Lines up the cells of `rows`, which tabs part.
 pub fn table(rows: &str) -> Result<String> {
     let mut table = tabwriter::TabWriter::new(Vec::new()).ansi(true);

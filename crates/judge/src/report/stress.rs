@@ -6,12 +6,16 @@ use anyhow::Result;
 use judge_base::text;
 use judge_engine::Finding;
 use judge_engine::stress::{Passes, Reduction, Shrinking};
-use judge_model::{Diagnosis, Verdict};
+use judge_model::{Diagnosis, OutputCheck, Verdict};
+use judge_spec::Spec;
 use serde_json::{Value, json};
 use std::fmt::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-const LINES_SHOWN: usize = 24;
+/// Longer outputs are shown side by side, around their first difference.
+const MOST_PLAIN_LINES: usize = 3;
+const INPUT_LINES: usize = 12;
 
 pub struct StressReport {
     pub solution: String,
@@ -20,6 +24,9 @@ pub struct StressReport {
     pub passes: Passes,
     pub compares_answers: bool,
     pub interrupted: bool,
+    /// The guess that the search drew from.
+    pub guess: Option<Arc<Spec>>,
+
     pub conclusion: Conclusion,
 }
 
@@ -35,6 +42,12 @@ pub struct Failure {
     pub place: String,
     pub cases: u64,
     pub tokens_before: usize,
+    pub bytes_before: usize,
+    pub output_check: OutputCheck,
+    /// Why the input may be invalid.
+    pub doubt: Option<String>,
+    /// Where the smallest case that needed no guess is.
+    pub also_saved: Option<PathBuf>,
     pub diagnosis: Option<Diagnosis>,
     /// The command that prints the input as it was found.
     pub generated_by: Option<String>,
@@ -42,7 +55,54 @@ pub struct Failure {
     pub replay: Option<String>,
 }
 
+/// A guess in a few lines: its layout as it is, and its rules filled into the screen's width.
+fn of_guess(spec: &Spec) -> String {
+    let (layout, rules) = spec.text().split_once("\n\n").unwrap_or((spec.text(), ""));
+    let mut lines = Vec::from_iter(layout.lines().map(String::from));
+    for (number, rule) in rules.lines().enumerate() {
+        match lines
+            .last_mut()
+            .filter(|line| number > 0 && line.len() + rule.len() < evidence::screen_width() - 8)
+        {
+            Some(line) => *line += &format!("; {rule}"),
+            None => lines.push(rule.to_string()),
+        }
+    }
+    let shown = evidence::ends(lines.join("\n").as_bytes(), [INPUT_LINES, 0]);
+    format!(
+        "Inputs were guessed to be as below. To correct that, write an input.spec;\n`judge spec` prints one to start from.\n{shown}"
+    )
+}
+
 impl StressReport {
+    /// Why a finding that rests on a guess may be an invalid input.
+    pub fn doubt(&self, failure: &Failure) -> Option<String> {
+        let guessed = failure.reduction.guessed.as_ref()?;
+        let every = if guessed.examples.is_some() { "example" } else { "sample" };
+        let Passes { passed, dropped_tight, .. } = self.passes;
+        match &guessed.doubt.shown {
+            Some((what, rule)) if rule.is_empty() => {
+                Some(format!("{what} here, unlike in any {every}"))
+            }
+            Some((what, rule)) => Some(format!("{what} here, and every {every} keeps `{rule}`")),
+            None if guessed.examples == Some(1) => {
+                Some("the guess rests on this one input".to_string())
+            }
+            None if dropped_tight >= 3 && 10 * dropped_tight > passed => Some(format!(
+                "the naive solver crashed on {dropped_tight} such inputs, so a rule is missing"
+            )),
+            None => None,
+        }
+    }
+
+    fn spec(&self) -> Option<&Spec> {
+        let of_finding = match &self.conclusion {
+            Conclusion::Failed(failure) => failure.reduction.guessed.as_ref().map(|it| &*it.spec),
+            _ => None,
+        };
+        of_finding.or(self.guess.as_deref())
+    }
+
     pub fn json(&self) -> Value {
         let mut fields = json!({
             "verdict": Verdict::Ac,
@@ -50,6 +110,7 @@ impl StressReport {
             "cases": self.passes.passed,
             "large_cases": self.passes.large_passed,
             "skipped": self.passes.large_skipped.count + self.passes.unfinished.count,
+            "dropped": self.passes.dropped.count,
             "seconds": rounded(self.seconds, 3),
             "seed": self.seed,
             "reached": self.passes.reached,
@@ -68,7 +129,7 @@ impl StressReport {
             .into_iter()
             .flatten()
             .for_each(|(name, value)| fields[name] = value.clone());
-        fields
+        with_optional(fields, [("spec", self.spec().map(|it| it.text().to_string()))])
     }
 
     pub fn text(&self) -> Result<String> {
@@ -80,7 +141,7 @@ impl StressReport {
                     painted(Verdict::Ce)
                 ));
             }
-            Conclusion::Failed(failure) => return failure.text(solution),
+            Conclusion::Failed(failure) => return failure.text(solution, self.spec()),
             Conclusion::Passed => {}
         }
         let mut cases = text::count(passes.passed, "case");
@@ -94,8 +155,23 @@ impl StressReport {
             painted(Verdict::Ac)
         );
         if !self.compares_answers {
-            text += "Answers were not compared: without --naive or --checker, only crashes and timeouts count\n";
+            text += "Answers were not compared: with no naive solver, only crashes and timeouts count\n";
         }
+        if passes.uncompared > 0 && self.compares_answers {
+            writeln!(
+                text,
+                "{} past the naive solver, and only had to run in time",
+                were(passes.uncompared, "case")
+            )?;
+        }
+        if passes.dropped.count > 0 {
+            writeln!(
+                text,
+                "{} dropped, as the naive solver gave no answer",
+                were(passes.dropped.count, "guessed input")
+            )?;
+        }
+        text.extend(self.spec().map(of_guess));
         let reached: String =
             passes.reached.iter().map(|(name, value)| format!(" {name}={value}")).collect();
         text.extend(
@@ -106,9 +182,13 @@ impl StressReport {
     }
 }
 
+fn were(count: u64, noun: &str) -> String {
+    format!("{} {}", text::count(count, noun), if count == 1 { "was" } else { "were" })
+}
+
 impl Failure {
     fn json(&self) -> Value {
-        let Reduction { finding: Finding { case, outcome }, shrinking, unreached, flaky } =
+        let Reduction { finding: Finding { case, outcome }, shrinking, unreached, flaky, .. } =
             &self.reduction;
         let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let fields = json!({
@@ -134,14 +214,19 @@ impl Failure {
             fields,
             [
                 ("unreached", unreached.clone()),
+                ("doubt", self.doubt.clone()),
+                (
+                    "also_saved",
+                    self.also_saved.as_ref().map(|it| it.to_string_lossy().into_owned()),
+                ),
                 ("diagnosis", self.diagnosis.as_ref().map(Diagnosis::to_string)),
                 ("transcript", outcome.transcript.as_deref().map(lossy)),
             ],
         )
     }
 
-    fn text(&self, solution: &str) -> Result<String> {
-        let Reduction { finding: Finding { case, outcome }, shrinking, unreached, flaky } =
+    fn text(&self, solution: &str, guess: Option<&Spec>) -> Result<String> {
+        let Reduction { finding: Finding { case, outcome }, shrinking, unreached, flaky, .. } =
             &self.reduction;
         let mut text = format!("{}: {solution} fails {}\n", painted(outcome.verdict()), self.place);
         let tokens = text::tokens(&case.input).count();
@@ -150,7 +235,14 @@ impl Failure {
             (tokens < self.tokens_before)
                 .then(|| format!(", from {}", text::number(self.tokens_before as u64))),
         );
+        let has_shrunk = case.input.len() < self.bytes_before || tokens < self.tokens_before;
         match (shrinking, unreached) {
+            (Shrinking::Finished, _) if !has_shrunk => {
+                writeln!(text, "As found, with {size}; nothing smaller fails")
+            }
+            (Shrinking::CutShort, _) if !has_shrunk => {
+                writeln!(text, "As found, with {size}; shrinking stopped early")
+            }
             (Shrinking::Finished, _) => writeln!(text, "Shrunk to {size}"),
             (Shrinking::CutShort, _) => writeln!(text, "Shrunk to {size}; stopped early"),
             (Shrinking::Unedited, Some(_)) => {
@@ -160,10 +252,10 @@ impl Failure {
                 writeln!(text, "As it was; shrinking needs a validator or a generator")
             }
         }?;
-        if let Some(reason) = unreached {
+        if let Some(reason) = unreached.as_ref().filter(|_| guess.is_none()) {
             writeln!(
                 text,
-                "The generator's draws are out of reach: {}",
+                "The generator's draws are out of reach:\n    {}",
                 text::escape(reason.as_bytes())
             )?;
         }
@@ -172,21 +264,49 @@ impl Failure {
                      memory, an index out of range, a seed from the clock, the order of a hash table,\n\
                      a race between threads, and a time close to the limit.\n";
         }
-        let is_talk = outcome.transcript.is_some();
-        let parts = [
-            ("Input", Some(&case.input)),
-            ("Expected", case.answer.as_ref().filter(|_| !is_talk)),
-            ("Actual", Some(&outcome.output).filter(|_| !is_talk)),
-        ];
-        for (label, bytes) in parts {
-            text.extend(bytes.map(|bytes| format!("\n{label}:{}", text::head(bytes, LINES_SHOWN))));
+        text.extend(guess.map(of_guess));
+        text.extend(self.doubt.iter().map(|doubt| {
+            format!("{}\n", super::wrapped(&format!("Doubt: {}", text::escape(doubt.as_bytes()))))
+        }));
+        write!(text, "\nInput:\n{}", evidence::ends(&case.input, [INPUT_LINES, 0]))?;
+        let is_short = |bytes: &[u8]| {
+            text::lines(bytes).count() <= MOST_PLAIN_LINES
+                && text::lines(bytes).all(|line| line.len() < 70)
+        };
+        match &case.answer {
+            _ if outcome.transcript.is_some() => {}
+            Some(answer)
+                if outcome.verdict() == Verdict::Wa
+                    && !(is_short(answer) && is_short(&outcome.output)) =>
+            {
+                text += &evidence::comparison(&self.reduction.finding, &self.output_check);
+            }
+            answer => {
+                text.extend(
+                    answer.iter().map(|it| {
+                        format!("Expected:\n{}", evidence::ends(it, [MOST_PLAIN_LINES, 0]))
+                    }),
+                );
+                write!(
+                    text,
+                    "Actual:\n{}",
+                    evidence::ends(&outcome.output, [MOST_PLAIN_LINES, 0])
+                )?;
+            }
         }
         let (cause, diagnosis) = (
             super::detail(outcome).unwrap_or_default(),
             evidence::of_debug_build(self.diagnosis.as_ref()),
         );
-        writeln!(text, "\n{}Cause: {cause}\n{diagnosis}", evidence::asides(outcome))?;
-        let saved = self.saved.as_deref().map(text::path);
+        writeln!(
+            text,
+            "{}{}\n{diagnosis}",
+            evidence::asides(outcome),
+            super::wrapped(&format!("Cause: {cause}"))
+        )?;
+        let also =
+            self.also_saved.iter().map(|it| format!(", and with no guess as {}", text::path(it)));
+        let saved = self.saved.as_deref().map(|it| text::path(it) + &String::from_iter(also));
         for (label, line) in
             [("Found by:", &self.generated_by), ("Saved as:", &saved), ("Replay:", &self.replay)]
         {
