@@ -6,6 +6,7 @@
 use crate::error::Span;
 use crate::expr::Expr;
 use crate::model::*;
+use crate::properties::{LARGEST_PRIME, is_prime};
 use crate::range::{self, Range};
 
 /// Rules such as `a < b; b < a` would creep on by one each pass.
@@ -42,6 +43,15 @@ impl Rule {
             Test::IsChoice => {
                 let within = within(self.choices(model), left);
                 [Range::new(*within.first()?, *within.last()?), right]
+            }
+            Test::IsPrime => {
+                let low =
+                    (left.low.max(2)..=left.high.min(LARGEST_PRIME)).find(|&it| is_prime(it))?;
+                // A name with no bound has to stay so, to be told as such.
+                let is_open = left.high > range::LARGEST;
+                let high =
+                    (low..=left.high.min(LARGEST_PRIME)).rfind(|&it| is_open || is_prime(it))?;
+                [Range::new(low, if is_open { left.high } else { high }), right]
             }
         };
         self.sides[0].confine(wanted[0], ranges, narrow)?;

@@ -123,6 +123,8 @@ pub enum Test {
     Differs,
     /// The left side is a slot with `choices`.
     IsChoice,
+    /// Of the left side.
+    IsPrime,
 }
 
 pub struct Rule {
@@ -230,6 +232,7 @@ impl Rule {
             Test::Equals => left == right,
             Test::Differs => left != right,
             Test::IsChoice => self.choices(model).binary_search(&left).is_ok(),
+            Test::IsPrime => crate::properties::is_prime(left),
         })
     }
 

@@ -6,6 +6,13 @@ use foldhash::HashSet;
 /// What is wrong, and in which row if that can be said.
 pub type Breach = (Option<usize>, String);
 
+/// The last below 2^64, where the test for primes ends.
+pub const LARGEST_PRIME: i128 = u64::MAX as i128 - 58;
+
+pub fn is_prime(number: i128) -> bool {
+    u64::try_from(number).is_ok_and(primal_check::miller_rabin)
+}
+
 /// The pairs of brackets that are whole among these letters.
 pub fn brackets(letters: &[u8]) -> Vec<[u8; 2]> {
     [*b"()", *b"[]", *b"{}", *b"<>"]

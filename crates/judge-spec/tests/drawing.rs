@@ -93,11 +93,12 @@ fn a_shape_and_a_seed_keep_their_bytes() {
 type Check = fn(&[i64], &[i64], &[i64]) -> bool;
 
 /// Rules for `n k; a[n]; b[n]`, each with a check that shares no code with the crate.
-const RULES: [(&str, Check); 16] = [
+const RULES: [(&str, Check); 17] = [
     ("distinct(a)", |_, a, _| (0..a.len()).all(|at| !a[..at].contains(&a[at]))),
     ("distinct(a, b)", |_, a, b| {
         (0..a.len()).all(|at| (0..at).all(|it| (a[it], b[it]) != (a[at], b[at])))
     }),
+    ("prime(b + 1)", |_, _, b| b.iter().all(|b| [1, 2, 4, 6].contains(b))),
     ("sorted(b)", |_, _, b| b.is_sorted()),
     ("increasing(-a)", |_, a, _| a.is_sorted_by(|x, y| x > y)),
     ("permutation(b)", |head, _, b| (1..=head[0]).all(|it| b.contains(&it))),

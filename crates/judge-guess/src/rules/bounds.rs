@@ -2,6 +2,7 @@
 
 use super::{Claim, Miner, Series, posterior};
 use crate::layout::Count;
+use judge_spec::properties::is_prime;
 use std::collections::BTreeSet;
 
 /// The sizes that a search may go to, where the examples are smaller.
@@ -10,10 +11,6 @@ const LARGEST_SIZES: [i128; 2] = [8, 300];
 /// The least power of ten that is not below a number.
 fn round_up(number: i128) -> i128 {
     if number <= 1 { 1 } else { 10i128.pow((number - 1).ilog10() + 1) }
-}
-
-fn is_prime(number: i128) -> bool {
-    (2..1 << 40).contains(&number) && (2..=number.isqrt()).all(|it| number % it != 0)
 }
 
 impl Miner<'_> {
@@ -206,23 +203,10 @@ impl Miner<'_> {
                 ));
             }
         }
-        if !own.is_size
-            && different.len() <= 200
-            && own.values.len() <= 2000
-            && different.iter().all(|&it| is_prime(it))
-        {
-            let primes = BTreeSet::from_iter(
-                (2..50).filter(|&it| is_prime(it)).chain(different.iter().copied()),
-            );
-            let listed = Vec::from_iter(primes.iter().map(i128::to_string)).join(", ");
-            found.push((
-                format!("{name} in {{{listed}}}"),
-                posterior(
-                    0.02,
-                    different.iter().map(|&it| if it > 100 { 0.1 } else { 0.6 }).product(),
-                ),
-            ));
+                if !own.is_size && different.iter().all(|&it| is_prime(it)) {
+            let chance = different.iter().map(|&it| if it > 100 { 0.1 } else { 0.6 }).product();
+            found.push((format!("prime({name})"), posterior(0.02, chance)));
         }
-        found.into_iter().for_each(|(text, odds)| self.add_other(text, odds));
+found.into_iter().for_each(|(text, odds)| self.add_other(text, odds));
     }
 }

@@ -78,7 +78,7 @@ struct Drawer<'a> {
 fn fuel_for(style: &Style) -> i64 {
     match style.sizes {
         Sizes::About(tokens) if style.habit.is_none() => {
-            FUEL.min(100_000 + 1000 * tokens.min(1 << 20) as i64)
+            FUEL.min(500_000 + 1000 * tokens.min(1 << 20) as i64)
         }
         _ => FUEL,
     }

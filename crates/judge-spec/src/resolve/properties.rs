@@ -7,6 +7,9 @@ use crate::model::*;
 use crate::syntax::{Form, Formula, Op};
 use judge_base::text;
 
+/// The one property that is of a single value.
+const PRIME: &str = "prime";
+
 impl Resolver<'_> {
     pub(super) fn property(
         &mut self,
@@ -14,10 +17,16 @@ impl Resolver<'_> {
         arguments: &[Formula],
         span: &Span,
     ) -> Resolved<()> {
+        if name == PRIME {
+            return arguments.iter().try_for_each(|argument| self.prime(argument, span));
+        }
         let Some((_, kind)) = PropertyKind::NAMED.into_iter().find(|(known, _)| *known == name)
         else {
-            let unknown =
-                text::unknown("property", name, PropertyKind::NAMED.map(|(name, _)| name));
+            let unknown = text::unknown(
+                "property",
+                name,
+                PropertyKind::NAMED.map(|(name, _)| name).into_iter().chain([PRIME]),
+            );
             return Err(mistake(
                 &(span.start..span.start + name.len()),
                 unknown,
@@ -73,6 +82,14 @@ impl Resolver<'_> {
         let property = Property { kind, list, columns: all, vertices, span: span.clone() };
         self.imply_bounds(&property)?;
         self.model.properties.push(property);
+        Ok(())
+    }
+
+    fn prime(&mut self, argument: &Formula, span: &Span) -> Resolved<()> {
+        for branch in self.branches(&[argument])? {
+            let value = self.integer(argument, branch)?;
+            self.add_rule([value, Number(0)], Test::IsPrime, span, false)?;
+        }
         Ok(())
     }
 
