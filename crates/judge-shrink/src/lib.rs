@@ -49,9 +49,12 @@ fn lower(value: u64, mut first: impl FnMut(&[u64]) -> Option<Option<usize>>) -> 
         return Some(());
     };
     let mut taken = found.map_or(value, |index| steps[index]);
-    // Where one less will not do, a search is seldom worth its cost.
+    // Where a little less will not do, a search is seldom worth its cost. Rounding errors show on
+    // only some of the large values, so those get a few tries.
     if found.is_none() {
-        let near = [refused.midpoint(taken), taken - 1];
+        let tries = if taken - refused > 256 { 4 } else { 1 };
+        let mut near = vec![refused.midpoint(taken)];
+        near.extend(taken - tries..taken);
         let Some(index) = first(&near)? else { return Some(()) };
         taken = near[index];
     }
