@@ -151,3 +151,10 @@ fn random_specs_draw_and_admit_just_what_their_rules_say() {
     }
     assert!(drawn >= 290, "only {drawn} were drawn");
 }
+
+#[test]
+fn a_chain_binds_nothing_through_a_kind_of_line_that_never_comes() {
+    let text = "n; repeat 1 { 1 u | 2 }; 1 <= n <= 5; 2 <= u < n";
+    assert!(Spec::parse("spec", text).unwrap().admits(b"1\n2\n"));
+    assert_eq!(draw(text, "min", 1), b"1\n2\n");
+}

@@ -198,11 +198,11 @@ impl Resolver<'_> {
             }
             Claim::Property(property, arguments) => self.property(property, arguments, span),
             Claim::Chain(lists, relations) => {
-                let is_in_branch =
-                    |formula| self.branches(&[formula]).is_ok_and(|all| all != [None]);
-                let has_branches = lists.iter().flatten().any(is_in_branch);
                 for (left, relation, right, is_direct) in pairs(lists, relations) {
-                    if (is_direct || has_branches)
+                    let is_in_branch =
+                        |formula| self.branches(&[formula]).is_ok_and(|all| all != [None]);
+                    // A kind of line may lack a link of the chain, and has to keep the rest.
+                    if (is_direct || is_in_branch(left) || is_in_branch(right))
                         && decimals_of(left).or(decimals_of(right)).is_none()
                     {
                         self.comparison(
