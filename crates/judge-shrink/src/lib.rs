@@ -26,17 +26,20 @@ fn runs(count: usize, parts: usize) -> Vec<Range<usize>> {
     (0..count).step_by(length).rev().map(|start| start..count.min(start + length)).collect()
 }
 
-/// 0, 1, 2, 3, 4, 6, 8, 12 and so on, below `end`. Past 256 the steps are wider. They also take in
-/// the numbers just past the range of each number type, where its bugs show.
+/// The numbers at the end of each number type's range, where its bugs show.
+fn type_edges() -> impl Iterator<Item = u64> {
+    [8, 15, 16, 24, 31, 32, 53].into_iter().flat_map(|bits| (1 << bits) - 1..(1 << bits) + 2)
+}
+
+/// 0, 1, 2, 3, 4, 6, 8, 12 and so on, below `end`. Past 256 the steps are wider, and take in the
+/// [`type_edges`].
 fn ascending(end: u64) -> Vec<u64> {
     let next = |&value: &u64| match value {
         0..4 => Some(value + 1),
         4..256 => Some(value + (1 << (value.ilog2() - 1))),
         _ => value.checked_mul(4),
     };
-    let edges =
-        [8, 15, 16, 24, 31, 32, 53].into_iter().flat_map(|bits| (1 << bits) - 1..(1 << bits) + 2);
-    let all = BTreeSet::from_iter(std::iter::successors(Some(0), next).chain(edges));
+    let all = BTreeSet::from_iter(std::iter::successors(Some(0), next).chain(type_edges()));
     all.range(..end).copied().collect()
 }
 
@@ -49,12 +52,9 @@ fn lower(value: u64, mut first: impl FnMut(&[u64]) -> Option<Option<usize>>) -> 
         return Some(());
     };
     let mut taken = found.map_or(value, |index| steps[index]);
-    // Where a little less will not do, a search is seldom worth its cost. Rounding errors show on
-    // only some of the large values, so those get a few tries.
+    // Where one less will not do, a search is seldom worth its cost.
     if found.is_none() {
-        let tries = if taken - refused > 256 { 4 } else { 1 };
-        let mut near = vec![refused.midpoint(taken)];
-        near.extend(taken - tries..taken);
+        let near = [refused.midpoint(taken), taken - 1];
         let Some(index) = first(&near)? else { return Some(()) };
         taken = near[index];
     }

@@ -165,6 +165,11 @@ impl Search<'_, '_> {
                 value = found.map_or(value, target);
                 Some(found)
             })?;
+            let edges = crate::type_edges().map(|it| it as i64);
+            let edges = Vec::from_iter(edges.filter(|edge| (floor + 1..value).contains(edge)));
+            self.first_change(places, edges.len(), |index, it| {
+                if it >= value { it - value + edges[index] } else { it }
+            })?;
         }
         Some(())
     }
