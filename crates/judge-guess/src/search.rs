@@ -17,7 +17,7 @@ const MOST_GROWN: [usize; 2] = [400, 60];
 const MARGIN: u32 = 6;
 /// Layouts are sought in this many examples, and then have to read them all.
 const EXAMPLES_LOOKED_AT: usize = 8;
-const MOST_LAYOUTS: usize = 3;
+const MOST_LAYOUTS: usize = 4;
 /// A line with more tokens than this is a list.
 const MOST_SINGLES: usize = 7;
 /// Repeats of several lines are tried from this many places.
@@ -141,6 +141,17 @@ impl<'a> Partial<'a> {
             Count::Fixed(_) => 10,
             Count::Open => 16,
         };
+        // Some formula fits any one number, so it has to be seen to follow its count.
+        let lengths = Vec::from_iter(self.cursors.iter().map(|it| count.value(&it.values)));
+        let is_constant = lengths.iter().all(|it| it.is_some() && *it == lengths[0]);
+        let is_used = count.places().iter().any(|it| self.used.contains(it));
+        let luck = match form {
+            0 => u32::from(lengths.len() > 2) * 3,
+            2 => 2 * lengths.len().clamp(1 + usize::from(is_used), 4) as u32 - 1,
+            4 | 7 => 5,
+            _ => 0,
+        };
+        let form = form + if is_constant { luck } else { 0 };
         let known = self.cursors[0].values.len();
         let is_out_of_turn = |&place: &usize| {
             place < known
@@ -238,7 +249,10 @@ impl<'a> Partial<'a> {
         let repeats = counts.iter().flat_map(|&count| bodies.iter().map(move |body| (count, body)));
         repeats
             .filter_map(|(count, body)| {
-                self.with(Block::Repeat(count, body.blocks.clone()), body.cost + 3, &[count])
+                // Whole tests are counted as they are.
+                let is_plain = matches!(count, Count::Linear { offset: 0, .. } | Count::Open);
+                let cost = body.cost + if is_plain { 3 } else { 12 };
+                self.with(Block::Repeat(count, body.blocks.clone()), cost, &[count])
             })
             .collect()
     }
@@ -287,8 +301,11 @@ fn lines(rows: &[Row], mark: Option<&[u8]>) -> Vec<(Line, u32)> {
                 // `1 x` and `2 l r` are two kinds of query, though each gives its own length.
                 let is_like_kinds =
                     rows.iter().all(|row| matches!(row.0.0, [b'1' | b'2', b' ', ..]));
+                let is_own = count.places().iter().any(|&it| it >= rows[0].1.len());
+                let is_tagged_row = width > 3 && singles == 1 && !is_own;
                 let is_weak = singles > 0
-                    && (is_even || (is_like_kinds && count.places() == [rows[0].1.len()]));
+                    && ((is_even && !is_tagged_row)
+                        || (is_like_kinds && count.places() == [rows[0].1.len()]));
                 forms.push((line, 4 + 3 * singles as u32 + 6 * u32::from(is_weak)));
             }
         }
@@ -321,16 +338,17 @@ fn kinds(rows: &[Row]) -> Option<(Vec<Line>, u32)> {
         by_mark.iter().map(cheapest).collect::<Option<Vec<_>>>()?.into_iter().unzip();
     let dearest = costs.into_iter().max()?;
     if rows.iter().any(|row| row.0.1 != rows[0].0.1) {
-        return Some((kinds, dearest + 6));
+        // Many kinds that come once or twice each can explain any lines.
+        let rare = by_mark.values().filter(|rows| rows.len() < 3).count().saturating_sub(2);
+        return Some((kinds, dearest + 6 + 3 * rare as u32));
     }
     // Rows of one width are of several kinds only if their first values are too low for chance.
     let highest = by_mark.keys().map(|mark| crate::layout::as_count(mark)).max()?;
     let chance = |row: &Row| {
-        let reach = text::tokens(row.0.0)
-            .filter_map(crate::layout::as_count)
-            .take(2)
-            .chain(row.1.first().copied().flatten())
-            .max();
+        // A lone count before the rows is that of the tests, and says nothing of their values.
+        let bound = row.1.first().copied().flatten().filter(|_| row.1.len() > 1);
+        let reach =
+            text::tokens(row.0.0).filter_map(crate::layout::as_count).take(2).chain(bound).max();
         (highest.unwrap_or(0) as f64 / reach.unwrap_or(1).clamp(1, 8) as f64).min(1.0)
     };
     let is_telling = match highest {

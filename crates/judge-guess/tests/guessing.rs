@@ -56,7 +56,7 @@ fn a_guess_from_drawn_inputs_reads_others_and_keeps_their_property() {
     for text in [
         "t; repeat t { n m; repeat n { s } }; 1 <= t, n, m <= 9; len(s) = m; s in [.#]",
         "n m q; repeat m { u v w }; repeat q { 1 x | 2 l r }; 2 <= n, q <= 30; m <= 60; 1 <= w, x <= 1e9; 1 <= l <= r <= n; simple(n, u, v); connected(n, u, v)",
-        "t; repeat t { n; a[n]; repeat n - 1 { u v } }; 1 <= t <= 5; 2 <= n <= 30; 0 <= a <= 1e6; tree(n, u, v)",
+        "t; repeat t { n; a[n]; repeat n - 1 { u v } }; 1 <= t <= 8; 2 <= n <= 30; 0 <= a <= 1e6; tree(n, u, v)",
         "n k; p[2n]; 1 <= k <= n <= 30; permutation(p)",
         "n; s; 1 <= n <= 30; len(s) = 2n; balanced(s)",
     ] {

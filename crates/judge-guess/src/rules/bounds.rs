@@ -51,8 +51,12 @@ impl Miner<'_> {
         if own.is_length && own.id_of.is_some() {
             return;
         }
-        let [floors, ceilings] =
-            if own.is_size { self.ends_of_size(own) } else { self.ends_of_value(own) };
+        let counts_vertices =
+            id == 0 && own.high() <= 100 && self.series.iter().any(|it| it.id_of == Some(id));
+        let [floors, ceilings] = match own.is_size || counts_vertices {
+            true => self.ends_of_size(own),
+            false => self.ends_of_value(own),
+        };
         for (side, ends) in [(Claim::AtLeast as fn(_, _) -> _, floors), (Claim::AtMost, ceilings)] {
             for (end, odds) in ends {
                 let (claim, known) =
@@ -77,8 +81,16 @@ impl Miner<'_> {
     /// Ends with their odds, from the widest to the tightest.
     fn ends_of_size(&self, own: &Series) -> [Vec<(i128, f64)>; 2] {
         let (low, high, weight) = (own.low(), own.high(), self.weight(own));
-        let is_fixed = low == high && weight > 1;
-        let fixed = posterior(if own.is_length { 0.2 } else { 0.01 }, 0.15f64.powi(weight - 1));
+        let is_letter = own.is_length && high == 1;
+        let is_fixed = low == high && (weight > 1 || is_letter);
+        let prior = if is_letter {
+            0.8
+        } else if own.is_length {
+            0.2
+        } else {
+            0.01
+        };
+        let fixed = posterior(prior, 0.15f64.powi(weight - 1));
         let is_of_tests = own.name == "t" || own.name == "q" || self.counts_last_lines(own);
         let mut floors = vec![(low.min(1), 1.0)];
         floors.extend((low >= 2).then_some((
@@ -136,15 +148,21 @@ impl Miner<'_> {
         // A few values that come again and again are all there are.
         let is_crowded = own.values.len() as i128 >= 3 * (high - low + 1) && own.values.len() >= 4;
         let reach = high.max(-low);
-        let natural = if 2 * reach > round_up(reach) && reach > 10_000 * unit {
-            round_up(reach)
-        } else {
-            reach
-        };
+        // Samples like to show the limit, which is a power of ten or just below one.
+        let is_limit = reach >= 99 * unit && round_up(reach) - reach <= 1;
+        let is_near_limit = !is_limit && 2 * reach > round_up(reach) && reach > 10_000 * unit;
+        let natural = if is_near_limit { round_up(reach) } else { reach };
+        // With no list to make it hard, a problem that had large values would show one.
+        let is_small_by_design =
+            self.table.scopes.len() == 1 && self.examples() > 1 && reach < 10 * unit;
+        let is_bound = is_crowded || is_limit || is_small_by_design;
         let widths = [
             (round_up(reach).max(1_000_000_000 * unit), 1.0),
-            (round_up(reach).max(100 * unit), 0.4),
-            (natural, if is_crowded { 0.75 } else { 0.12 }),
+            (
+                round_up(reach).max(100 * unit),
+                if self.table.scopes.len() == 1 { 0.65 } else { 0.4 },
+            ),
+            (natural, if is_bound { 0.75 } else { 0.12 }),
         ];
         let mut ceilings = Vec::from(widths);
         let mut floors = match low {
@@ -172,10 +190,10 @@ impl Miner<'_> {
             floors.push((2 * unit, posterior(if is_single { 0.1 } else { 0.03 }, missed(2))));
             floors.extend((low > 2 * unit).then(|| (low, posterior(0.015, missed(low).sqrt()))));
         }
-        if own
-            .id_of
-            .is_some_and(|bound| !is_crowded || self.series[bound].high() <= high + 1 || high > 9)
-        {
+        // An id needs no bound of its own, unless its values are a few codes or its count is vast.
+        let are_codes = |bound: i128| is_crowded && high <= 4 && bound > high + 1;
+        let bound = own.id_of.map(|it| self.series[it].high());
+        if bound.is_some_and(|bound| !are_codes(bound) && bound <= widths[0].0) {
             ceilings.truncate(1);
         }
         [floors, ceilings]
@@ -194,7 +212,7 @@ impl Miner<'_> {
             ));
         }
         for (modulus, rest, prior, chance) in
-            [(2, 1, 0.02, 0.6), (2, 0, 0.02, 0.75), (100, 0, 0.01, 0.7)]
+            [(2, 1, 0.012, 0.6), (2, 0, 0.012, 0.8), (100, 0, 0.01, 0.7)]
         {
             if all(&|it| it.rem_euclid(modulus) == rest) {
                 found.push((
@@ -203,10 +221,10 @@ impl Miner<'_> {
                 ));
             }
         }
-                if !own.is_size && different.iter().all(|&it| is_prime(it)) {
+        if !own.is_size && different.iter().all(|&it| is_prime(it)) {
             let chance = different.iter().map(|&it| if it > 100 { 0.1 } else { 0.6 }).product();
-            found.push((format!("prime({name})"), posterior(0.02, chance)));
+            found.push((format!("prime({name})"), posterior(0.008, chance)));
         }
-found.into_iter().for_each(|(text, odds)| self.add_other(text, odds));
+        found.into_iter().for_each(|(text, odds)| self.add_other(text, odds));
     }
 }

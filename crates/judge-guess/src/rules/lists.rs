@@ -53,7 +53,9 @@ impl Miner<'_> {
             })
         };
         let is_alone = self.series.iter().filter(|it| it.scope == own.scope).count() == 1;
-        let usual = if self.holds_lists(own.scope) {
+        let is_end_of_edge = !is_alone && own.id_of.is_some();
+        let is_later_column = self.series[..id].iter().any(|it| it.scope == own.scope);
+        let usual = if self.holds_lists(own.scope) || is_end_of_edge || is_later_column {
             0.05
         } else if self.table.scopes[own.scope].is_row {
             1.0
@@ -202,6 +204,10 @@ impl Miner<'_> {
         let is_sized_as_tree = scope.counted_by == [vertices];
         if all(Tree) && (is_sized_as_tree || lists.len() > 3) {
             return Some(vec![rule("tree", 0.99)]);
+        }
+        // Two lists, or values below some limit, are seldom edges.
+        if own.scope != next.scope || vertices > 0 && !count.is_size {
+            return None;
         }
         let is_ordered = own.values.iter().zip(&next.values).all(|(a, b)| a < b);
         let properties = [

@@ -75,8 +75,13 @@ impl Miner<'_> {
                     .clamp(2, 12) as f64;
                 let prior = if are_alike {
                     0.55
-                } else if is_same_round && !later.is_size && !first.is_size {
-                    0.1
+                } else if is_same_round
+                    && !later.is_size
+                    && !first.is_size
+                    && later.id_of == first.id_of
+                {
+                    // Where a lone line may have two equal numbers, some sample tends to.
+                    if later.scope == FILE && self.examples() > 2 { 0.45 } else { 0.1 }
                 } else {
                     0.01
                 };
@@ -114,19 +119,25 @@ impl Miner<'_> {
             _ if upper.is_size && !lower.is_size => 0.4,
             _ if lower.is_size && upper.is_size => {
                 if is_bound {
-                    0.1
+                    0.04
                 } else {
-                    0.06
+                    0.02
                 }
             }
-            _ if lower.is_size => 0.04,
+            _ if lower.is_size => 0.02,
             _ if is_adjacent || !is_side_by_side => 0.2,
             _ => 0.12,
         };
         // Values of another scale keep an order without meaning to.
         let near = pairs.iter().filter(|[a, b]| a.abs().max(b.abs()) <= 6 * a.abs().min(b.abs()));
         let is_far = 5 * near.count() < pairs.len() && later.id_of != Some(earlier);
-        let weight = if is_far || prior <= 0.02 { weight.min(5) } else { weight };
+        let weight = weight.min(if prior <= 0.02 {
+            2.max(self.examples() as i32 / 2)
+        } else if is_far {
+            5
+        } else {
+            weight
+        });
         let odds = posterior(
             prior,
             if is_far {
@@ -145,11 +156,14 @@ impl Miner<'_> {
             _ if are_alike => posterior(0.5, 0.8f64.powi(weight)),
             _ => posterior(0.25, if is_far { 1.0f64 } else { 0.85 }.powi(weight)),
         };
+        let is_lone_pair =
+            self.table.scopes.len() == 1 && !is_far && self.examples() > 2 && !later.is_length;
         let (lower, upper) = (lower.name.clone(), upper.name.clone());
         self.add(Claim::Below(lower.clone(), "<=", upper.clone()), odds);
         self.add(Claim::Below(lower, "<", upper), strict * odds);
-        if are_alike && is_apart {
-            self.add_other(format!("{other} != {name}"), posterior(0.55, 0.8f64.powi(weight)));
+        if (are_alike || is_lone_pair) && is_apart {
+            let prior = if are_alike { 0.55 } else { 0.3 };
+            self.add_other(format!("{other} != {name}"), posterior(prior, 0.8f64.powi(weight)));
         }
     }
 
@@ -203,8 +217,7 @@ impl Miner<'_> {
             );
             let is_own =
                 self.table.scopes[list].counted_by.first() == self.series[id].id_of.as_ref();
-            let prior = if is_own
-                && (is_short || list != *scope)
+            let prior = if (is_short || (is_own && list != *scope))
                 && self.series.iter().filter(|it| it.scope == *scope).count() != 2
             {
                 0.5

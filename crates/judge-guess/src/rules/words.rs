@@ -150,7 +150,7 @@ impl Miner<'_> {
                 found.push((format!("{counted} = {first}"), posterior(0.3, 0.25f64.powi(weight))))
             }
             _ if counts.iter().all(|&it| it > 0) => {
-                found.push((format!("{counted} >= 1"), posterior(0.08, 0.9f64.powi(weight.min(8)))))
+                found.push((format!("{counted} >= 1"), posterior(0.06, 0.9f64.powi(weight.min(8)))))
             }
             _ => {}
         }
