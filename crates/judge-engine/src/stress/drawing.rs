@@ -335,6 +335,10 @@ impl Drawing<'_> {
             Ground::Guessed(..) => Default::default(),
         };
         let mut passes = lock(&self.passes);
+        // Several may have been under way when the last one that was asked for ended.
+        if !is_large && Some(passes.passed) == self.budget.cases {
+            return Ok(None);
+        }
         passes.count(&finding, is_large);
         passes.uncompared += u64::from(matches!(attempt.answer_from, AnswerFrom::Nobody));
         passes.note_settings(spans.into_iter().map(|(name, span)| (name, *span.end())));

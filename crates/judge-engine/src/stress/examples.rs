@@ -1,10 +1,12 @@
 //! The inputs that a spec is guessed from.
 
+use super::attempt::{AnswerFrom, Attempt};
 use super::{Counterexample, StressTest};
 use anyhow::{Result, anyhow, ensure};
 use judge_base::{text, workers};
 use judge_guess::{Guess, NoFit};
-use judge_model::{Conditions, Origin, Problem, Suite};
+use judge_model::{Conditions, Origin, Problem, Suite, Verdict};
+use judge_spec::Sizes;
 use std::time::{Duration, Instant};
 
 /// Of tests, the smallest are read up to this size in all.
@@ -14,6 +16,9 @@ const MOST_GENERATED: u64 = 60;
 const GENERATING_TIME: Duration = Duration::from_secs(2);
 
 const NAIVE_SAMPLE_SECONDS: f64 = 1.0;
+/// Where several layouts fit, each is tried on this many inputs, for this long each.
+const TRIALS: u64 = 6;
+const TRIAL_TIME: Duration = Duration::from_millis(500);
 
 /// Each with what messages call it.
 #[derive(Default)]
@@ -52,25 +57,63 @@ impl Examples {
         self.0.is_empty()
     }
 
-    /// `rules` are the user's, to add to it.
-    pub fn guess(&self, rules: Option<&str>) -> Result<Guess> {
+    /// Up to `most`, the likeliest first. `rules` are the user's, to add to each.
+    pub fn guesses(&self, rules: Option<&str>, most: usize) -> Result<Vec<Guess>> {
         ensure!(!self.is_empty(), "there is no test to guess from");
-        let guess = Guess::of(&Vec::from_iter(self.0.iter().map(|(_, input)| &input[..]))).map_err(|NoFit { example, line, start }| {
-            let shown = text::lines(self.0[example].1.trim_ascii_start()).nth(line - 1).map(|it| format!(" (\"{}\")", text::excerpt(it, 24)));
-            let start = if start.is_empty() { "n\na[n]\n" } else { &start };
-            anyhow!(
-                "no layout fits {} from line {line} on{}\nfinish this as input.spec, with a bound for each name:{}",
-                self.0[example].0, shown.unwrap_or_default(), text::head(start.as_bytes(), 12)
-            )
-        })?;
-        Ok(match rules {
-            Some(rules) => guess.with_rules("--where", rules)?,
-            None => guess,
-        })
+        let inputs = Vec::from_iter(self.0.iter().map(|(_, input)| &input[..]));
+        // The user's rules name what the likeliest layout names.
+        let most = if rules.is_some() { 1 } else { most };
+        let guesses = Guess::best(&inputs, most).map_err(|no_fit| self.explain(no_fit))?;
+        let Some(rules) = rules else { return Ok(guesses) };
+        guesses.into_iter().map(|guess| Ok(guess.with_rules("--where", rules)?)).collect()
+    }
+
+    pub fn guess(&self, rules: Option<&str>) -> Result<Guess> {
+        Ok(self.guesses(rules, 1)?.remove(0))
+    }
+
+    fn explain(&self, NoFit { example, line, start }: NoFit) -> anyhow::Error {
+        let (name, input) = &self.0[example];
+        let shown = text::lines(input.trim_ascii_start()).nth(line - 1);
+        let shown = shown.map(|it| format!(" (\"{}\")", text::excerpt(it, 24))).unwrap_or_default();
+        let start = text::head(if start.is_empty() { "n\na[n]\n" } else { &start }.as_bytes(), 12);
+        anyhow!(
+            "no layout fits {name} from line {line} on{shown}\n\
+             finish this as input.spec, with a bound for each name:{start}"
+        )
     }
 }
 
 impl StressTest<'_> {
+    /// The first of several guesses whose inputs the programs can read: a wrong layout crashes them.
+    pub fn most_readable<'g>(&self, guesses: &'g [Guess]) -> Result<&'g Guess> {
+        let (mut best, seeds) = ((&guesses[0], usize::MAX), Vec::from_iter(0..TRIALS));
+        for guess in guesses.iter().filter(|_| guesses.len() > 1) {
+            let crashes = workers::map(self.jobs, &seeds, |_, &seed| {
+                let mut style = self.style(Sizes::About(4 + 6 * seed));
+                style.largest_value = Some(12);
+                let Ok(input) = guess.tight.draw(&style, seed) else { return Ok(true) };
+                let attempt = Attempt {
+                    answer_by: Some(Instant::now() + TRIAL_TIME),
+                    patience: Some(TRIAL_TIME),
+                    ..Attempt::new(&input, &self.plain.problem.loosest_arguments, AnswerFrom::Naive)
+                };
+                let tried = self.run(self.fastest(), attempt);
+                workers::check_interrupt()?;
+                Ok(tried.map_or(true, |it| it.outcome.verdict() == Verdict::Re))
+            })?;
+            let crashes = crashes.into_iter().filter(|&it| it).count();
+            // A less likely layout has to do clearly better.
+            if 2 * crashes < best.1 {
+                best = (guess, crashes);
+            }
+            if best.1 <= 1 {
+                break;
+            }
+        }
+        Ok(best.0)
+    }
+
     /// A guess rests on the naive solver's word, so that has to be right where the answer is known.
     pub fn hold_naive_to(&self, samples: &Suite) -> Result<()> {
         let problem = self.plain.problem;
@@ -90,9 +133,10 @@ impl StressTest<'_> {
                 Conditions::default(),
             )?;
             // A brute force is not meant for the large sample.
-            match outcome.cause.filter(|cause| {
-                !matches!(cause.verdict(), judge_model::Verdict::Tle | judge_model::Verdict::Mle)
-            }) {
+            match outcome
+                .cause
+                .filter(|cause| !matches!(cause.verdict(), Verdict::Tle | Verdict::Mle))
+            {
                 Some(cause) => Err(anyhow!(
                     "the naive solver {} fails the test {}: {cause}{}",
                     naive.name(),

@@ -13,7 +13,6 @@ use judge_engine::stress::{
     Budget, Counterexample, Examples, Guessing, Passes, Provenance, Schedule, Setup, Shortcuts,
     StressTest,
 };
-
 use judge_formats::problem_folder::Library;
 use judge_formats::{GeneratorCall, Options, ProblemSource, Purpose};
 use judge_guess::Guess;
@@ -47,7 +46,7 @@ fn run_on(
 ) -> Result<Option<bool>> {
     let (subject, quick) = (subject(origin, options, false)?, subject(origin, options, true)?);
     let samples = samples(&subject.problem, options)?;
-    let guess = samples.as_ref().map(|it| guess(&subject.problem, it, options)).transpose()?;
+    let guesses = samples.as_ref().map(|it| guesses(&subject.problem, it, options)).transpose()?;
     let mut report = StressReport {
         solution: subject.solution_name()?,
         seconds: 0.0,
@@ -55,8 +54,7 @@ fn run_on(
         passes: Passes::default(),
         compares_answers: true,
         interrupted: false,
-        guess: guess.as_ref().map(|it| it.tight.clone()),
-
+        guess: None,
         conclusion: Conclusion::Passed,
     };
     let print = |report: &StressReport| match options.judging.json {
@@ -76,7 +74,7 @@ fn run_on(
         quick_contestant.as_deref().map(|contestant| Setup { problem: &quick.problem, contestant });
     let has_own_generator =
         subject.problem.generator.as_ref().is_some_and(|it| it.takes_settings());
-    let stress = StressTest {
+    let mut stress = StressTest {
         plain: Setup { problem: &subject.problem, contestant: &*contestant },
         shortcuts: Shortcuts::new(quick),
         trusts_solver: subject.source.is_some() && options.naive.is_none(),
@@ -85,15 +83,15 @@ fn run_on(
         } else {
             Schedule::Seeds
         },
-        guessing: match &guess {
-            Some(guess) => Guessing::Search(guess),
-            None if options.no_guess => Guessing::Off,
-            None => Guessing::ForShrinking,
-        },
+        guessing: if options.no_guess { Guessing::Off } else { Guessing::ForShrinking },
         constants: subject.constants(),
         seed: options.seed,
         jobs: options.judging.jobs.count(),
     };
+    if let Some(guesses) = &guesses {
+        let guess = stress.most_readable(guesses)?;
+        (stress.guessing, report.guess) = (Guessing::Search(guess), Some(guess.tight.clone()));
+    }
 
     let start = Instant::now();
     let found = find(&stress, samples.as_ref(), options, &mut report.passes)?;
@@ -139,7 +137,7 @@ fn run_on(
         .guessed
         .as_ref()
         .and_then(|it| it.certain.as_ref())
-        .filter(|_| saved.is_ok() && guess.is_none());
+        .filter(|_| saved.is_ok() && guesses.is_none());
     failure.also_saved = certain.map(|finding| replay::save(finding, None, &folder)).transpose()?;
     failure.saved = saved.as_ref().ok().cloned();
     failure.replay = saved.is_ok().then(|| invocation.replay(&folder));
@@ -188,14 +186,14 @@ fn samples(problem: &Problem, options: &cli::Stress) -> Result<Option<Suite>> {
     Ok(Some(Suite::plain(tests)))
 }
 
-fn guess(problem: &Problem, samples: &Suite, options: &cli::Stress) -> Result<Guess> {
-    let guess =
-        Examples::of_tests(problem, samples)?.guess(cli::joined(&options.rules).as_deref())?;
+fn guesses(problem: &Problem, samples: &Suite, options: &cli::Stress) -> Result<Vec<Guess>> {
+    let rules = cli::joined(&options.rules);
+    let guesses = Examples::of_tests(problem, samples)?.guesses(rules.as_deref(), usize::MAX)?;
     events::note(format!(
         "guessing what an input is from {}",
         text::count(samples.tests.len() as u64, "sample")
     ));
-    Ok(guess)
+    Ok(guesses)
 }
 
 /// The solution and the jury's programs, on all cores.
@@ -230,7 +228,6 @@ fn with_shortcuts(
 fn find(
     stress: &StressTest,
     samples: Option<&Suite>,
-
     options: &cli::Stress,
     passes: &mut Passes,
 ) -> Result<Option<Counterexample>> {

@@ -26,7 +26,6 @@ pub struct StressReport {
     pub interrupted: bool,
     /// The guess that the search drew from.
     pub guess: Option<Arc<Spec>>,
-
     pub conclusion: Conclusion,
 }
 
@@ -238,7 +237,7 @@ impl Failure {
         let has_shrunk = case.input.len() < self.bytes_before || tokens < self.tokens_before;
         match (shrinking, unreached) {
             (Shrinking::Finished, _) if !has_shrunk => {
-                writeln!(text, "As found, with {size}; nothing smaller fails")
+                writeln!(text, "As found, with {size}; no smaller one was found")
             }
             (Shrinking::CutShort, _) if !has_shrunk => {
                 writeln!(text, "As found, with {size}; shrinking stopped early")
