@@ -12,6 +12,7 @@ mod spec;
 mod stress;
 mod subject;
 mod test;
+mod validate;
 pub mod watch;
 
 use crate::cli::{self, Cli, Command};
@@ -22,7 +23,7 @@ use judge_base::{files, text, workers};
 use judge_formats::problem_folder::Library;
 use judge_formats::{Options, ProblemSource, Purpose, source};
 use judge_model::Problem;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
@@ -38,7 +39,7 @@ pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
             let flags = Options { rules: cli::joined(rules), ..Options::default() };
             let problem = source::open_problem(&library()?, id)?.problem(Purpose::Roles, &flags)?;
             ensure!(rules.is_empty() || problem.spec.is_some(), "--where needs a spec");
-            validate(&problem, files)?
+            validate::run(&problem, files)?
         }
         Command::Spec { path, rules } => spec::run(&library()?, path, rules).map(|()| true)?,
         Command::Test(test) => {
@@ -109,19 +110,6 @@ fn solve(origin: &dyn ProblemSource, file: Option<&Path>, naive: bool) -> Result
         if naive { problem.naive()? } else { problem.solver()? },
     );
     report::print_raw(&solver.solve(&input)?).map(|()| ExitCode::SUCCESS)
-}
-
-fn validate(problem: &Problem, paths: &[PathBuf]) -> Result<bool> {
-    let mut all_valid = true;
-    for path in paths {
-        let validity = problem
-            .validator()?
-            .validate(&files::read_raw(named_file(path))?, &problem.loosest_arguments)?;
-        all_valid &= validity.is_ok();
-        let name = named_file(path).map_or("standard input".to_string(), text::path);
-        report::print(&format!("{name}: {}\n", validity.err().as_deref().unwrap_or("valid")))?;
-    }
-    Ok(all_valid)
 }
 
 fn bundle(library: &Library, name: &Path) -> Result<Vec<u8>> {
