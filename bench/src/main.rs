@@ -8,6 +8,7 @@ mod moments;
 mod rebuild;
 mod rig;
 mod salary;
+mod specs;
 mod stress;
 mod sweep;
 
@@ -34,6 +35,7 @@ enum Part {
     Stress,
     Rebuild,
     Sweep,
+    Specs,
 }
 
 fn main() -> Result<ExitCode> {
@@ -52,6 +54,7 @@ fn main() -> Result<ExitCode> {
             Part::Stress => stress::run(&rig),
             Part::Rebuild => rebuild::run(&rig),
             Part::Sweep => sweep::run(&rig),
+            Part::Specs => specs::run(&rig),
         }?;
     }
     Ok(ExitCode::SUCCESS)

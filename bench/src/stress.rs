@@ -53,12 +53,10 @@ pub fn run(rig: &Rig) -> Result<()> {
     for (source, built) in sources.iter().zip(&built) {
         printed(Command::new("g++").args(["-O2", source, "-o", built]))?;
     }
-    compare(
-        rig,
-        "three in C++",
-        &on_sources(&sources[0], &sources[1]),
-        [0, 1, 1].map(|it| vec![&*built[it]]),
-    )
+    let commands = [0, 1, 1].map(|it| vec![&*built[it]]);
+    compare(rig, "three in C++", &on_sources(&sources[0], &sources[1]), commands.clone())?;
+    let on_spec = ["-s", &sources[1], "--naive", &sources[1], "--spec", &peer("sum.spec")];
+    compare(rig, "a spec and two in C++", &on_spec.map(String::from), commands)
 }
 
 fn compare(rig: &Rig, name: &str, arguments: &[String], commands: [Vec<&str>; 3]) -> Result<()> {
