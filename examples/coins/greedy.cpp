@@ -10,5 +10,5 @@ int main() {
     for (int &coin : coins) std::cin >> coin;
     std::sort(coins.rbegin(), coins.rend());
     for (int coin : coins) used += sum / coin, sum %= coin;
-    std::cout << used << "\n";
+    std::cout << used + sum << "\n";
 }
