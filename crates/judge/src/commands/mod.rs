@@ -19,7 +19,7 @@ use crate::cli::{self, Cli, Command};
 use crate::{built_in, bundle, report, signals};
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, CommandFactory};
-use judge_base::{files, text, workers};
+use judge_base::{files, workers};
 use judge_formats::problem_folder::Library;
 use judge_formats::{Options, ProblemSource, Purpose, source};
 use judge_model::Problem;
