@@ -24,6 +24,8 @@ pub struct SubtaskSummary {
     pub name: String,
     pub score: u32,
     pub limits: Ranges,
+    /// What it adds to the spec.
+    pub rules: Option<String>,
 }
 
 pub trait ProblemSource: Sync {

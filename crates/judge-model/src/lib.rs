@@ -5,6 +5,7 @@
 #![allow(missing_docs)]
 
 mod cause;
+mod demands;
 mod draws;
 mod limits;
 mod outcome;
@@ -17,6 +18,7 @@ mod suite;
 mod tokens;
 
 pub use cause::*;
+pub use demands::*;
 pub use draws::*;
 pub use limits::*;
 pub use outcome::*;

@@ -13,6 +13,8 @@ pub type Ranges = BTreeMap<String, RangeInclusive<i64>>;
 #[derive(Clone, Default)]
 pub struct Parameters {
     pub limits: Ranges,
+    /// Whether the limits follow from a spec, so that some end may be out of any input's reach.
+    pub are_derived: bool,
     /// For `judge gen`.
     pub defaults: Settings,
     /// The default comes first.
@@ -49,6 +51,8 @@ pub struct Recipe {
     pub settings: Settings,
     /// For a spec: more rules.
     pub rules: Vec<String>,
+    /// For a test with a command of its own: the very arguments, in place of all the above.
+    pub words: Option<Vec<String>>,
 }
 
 impl Recipe {
@@ -58,6 +62,9 @@ impl Recipe {
 
     /// What a generator program is usually called with. Cached tests are keyed by it.
     pub fn arguments(&self) -> Vec<String> {
+        if let Some(words) = &self.words {
+            return words.clone();
+        }
         let words = [self.seed.to_string()].into_iter().chain(self.shape.clone());
         words.chain(self.assignments()).chain(self.rules.clone()).collect()
     }
@@ -86,7 +93,7 @@ impl Parameters {
             seed,
             shape: shape.map(|it| it.name.clone()),
             settings: settings.collect(),
-            rules: Vec::new(),
+            ..Recipe::default()
         })
     }
 }

@@ -101,6 +101,11 @@ pub trait Validator: Role {
         Ok(true)
     }
 
+    /// Whether its verdict may depend on [`TestArguments::subtask`].
+    fn heeds_subtasks(&self) -> bool {
+        false
+    }
+
     /// Text as people save it, in the layout that this validator wants.
     fn tidy(&self, input: Vec<u8>) -> Result<Vec<u8>> {
         Ok(with_final_newline(input))

@@ -20,24 +20,47 @@ pub fn ranges_of(spans: Spans) -> Ranges {
     spans.into_iter().filter_map(narrow).collect()
 }
 
+/// Its frozen shapes, as a generator's.
+pub fn spec_shapes() -> Vec<Shape> {
+    let shape = |(name, about, ..): (&str, &'static str, _, _)| Shape {
+        name: name.to_string(),
+        about,
+        prefers: None,
+    };
+    Style::SHAPES.map(shape).into()
+}
+
+/// A rule under which the spec's first shape draws an input that has this value, if one is found.
+pub fn rule_that_reaches(spec: &Spec, name: &str, value: i64) -> Option<String> {
+    let style = Style::shape(Style::SHAPES[0].0)?;
+    let reaches = |rule: &String| {
+        let drawn = spec.with_rules("", rule).and_then(|narrowed| narrowed.draw(&style, 1));
+        let spans = drawn.ok().and_then(|input| spec.spans(&input).ok()).unwrap_or_default();
+        spans.get(name).is_some_and(|span| [span.low, span.high].contains(&value.into()))
+    };
+    let forms = [format!("max({name})"), format!("min({name})"), name.to_string()];
+    forms.into_iter().rev().map(|form| format!("{form} = {value}")).find(reaches)
+}
+
+impl SpecRoles {
+    pub fn alone(spec: &Arc<Spec>) -> Arc<SpecRoles> {
+        Arc::new(SpecRoles { spec: spec.clone(), second_opinion: None })
+    }
+}
+
 impl Problem {
     /// The spec fills whichever of the two roles are open.
-    pub fn take_spec(&mut self, spec: Spec) {
-        let spec = Arc::new(spec);
-        let roles = Arc::new(SpecRoles { spec: spec.clone(), second_opinion: None });
+    pub fn take_spec(&mut self, spec: Arc<Spec>) {
+        let roles = SpecRoles::alone(&spec);
         self.validator.get_or_insert(roles.clone());
         if self.generator.is_none() {
             self.generator = Some(roles);
-            let shape = |(name, about, ..): (&str, &'static str, _, _)| Shape {
-                name: name.to_string(),
-                about,
-                prefers: None,
-            };
-            self.parameters.shapes = Style::SHAPES.map(shape).into();
+            self.parameters.shapes = spec_shapes();
             self.parameters.leaves_unset_free = true;
         }
         if self.parameters.limits.is_empty() {
             self.parameters.limits = ranges_of(spec.limits());
+            self.parameters.are_derived = true;
         }
         self.spec = Some(spec);
     }

@@ -26,8 +26,8 @@ pub struct Submission {
 }
 
 pub enum Expectation {
-    /// The verdict of the first failed test, and the score.
-    Exactly(Verdict, f64),
+    /// The verdict of the first failed test, and the score if that is declared.
+    Exactly(Verdict, Option<f64>),
     Rules(Vec<Rule>),
 }
 

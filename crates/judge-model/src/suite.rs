@@ -1,6 +1,6 @@
 //! Tests, and the groups that turn their verdicts into a score.
 
-use crate::{Generator, Problem, Ranges, Recipe, Tokens};
+use crate::{Demands, Generator, Problem, Recipe, Tokens};
 use anyhow::{Context, Result, ensure};
 use judge_base::cache::{self, Part};
 use judge_base::files;
@@ -34,11 +34,11 @@ pub enum Origin {
         input: PathBuf,
         answer: Option<PathBuf>,
     },
-    /// `limits` are its subtask's.
     Generated {
         generator: Arc<dyn Generator>,
         recipe: Recipe,
-        limits: Ranges,
+        /// Its subtask's, with any rules of its own.
+        demands: Demands,
         hash: Option<String>,
     },
 }
@@ -50,6 +50,8 @@ pub struct TestArguments {
     /// A folder whose files the solution finds in its own.
     pub files: Option<PathBuf>,
     pub validator: Vec<String>,
+    /// For a validator that takes testlib's `--group`.
+    pub subtask: Option<String>,
     /// In place of `validator`, for those named.
     pub named_validators: BTreeMap<String, Vec<String>>,
     pub checker: Vec<String>,
@@ -78,8 +80,8 @@ pub struct Group {
     pub policy: Policy,
     /// The best score, if there is one.
     pub out_of: Option<f64>,
-    /// Narrower than the problem's.
-    pub limits: Option<Ranges>,
+    /// Of a subtask in a problem folder.
+    pub demands: Option<Demands>,
     /// Whether reports list it.
     pub is_subtask: bool,
 }
@@ -202,6 +204,11 @@ impl Test {
             Origin::Files { input, .. } => input.metadata().map_or(0, |file| file.len()),
             Origin::Generated { .. } => u64::MAX,
         }
+    }
+
+    /// Whether it is among those that a statement shows.
+    pub fn is_sample(&self) -> bool {
+        matches!(self.origin, Origin::Files { .. }) && self.name.starts_with("sample")
     }
 
     pub fn member(&self, index: usize) -> Member {

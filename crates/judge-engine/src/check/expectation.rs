@@ -27,12 +27,15 @@ pub fn breach(
                 "is too slow on {}, but by under {SLOW_MARGIN}x",
                 text::escape(test.name.as_bytes())
             )),
-            None => ((grade.verdict, grade.score) != (verdict, score)).then(|| {
-                format!(
-                    "is declared {verdict} {score}, but gets {} {}{complaint}",
-                    grade.verdict, grade.score
-                )
-            }),
+            None => {
+                (grade.verdict != verdict || score.is_some_and(|it| it != grade.score)).then(|| {
+                    let score = score.map(|score| format!(" {score}")).unwrap_or_default();
+                    format!(
+                        "is declared {verdict}{score}, but gets {} {}{complaint}",
+                        grade.verdict, grade.score
+                    )
+                })
+            }
         },
         Expectation::Rules(_) if grade.compile_error.is_some() => {
             Some(format!("does not compile{complaint}"))
@@ -185,9 +188,14 @@ mod tests {
         ] {
             assert_eq!(breach_of(Expectation::Rules(vec![rule])).as_deref(), said);
         }
-        assert_eq!(breach_of(Expectation::Exactly(Wa, 50.0)), None);
+        assert_eq!(breach_of(Expectation::Exactly(Wa, Some(50.0))), None);
+        assert_eq!(breach_of(Expectation::Exactly(Wa, None)), None);
         assert_eq!(
-            breach_of(Expectation::Exactly(Wa, 0.0)).unwrap(),
+            breach_of(Expectation::Exactly(Tle, None)).unwrap(),
+            "is declared TLE, but gets WA 50"
+        );
+        assert_eq!(
+            breach_of(Expectation::Exactly(Wa, Some(0.0))).unwrap(),
             "is declared WA 0, but gets WA 50"
         );
     }

@@ -35,7 +35,7 @@ pub fn inspect(
     inspection.faults.extend(suite.gap().into_iter().chain(suite.left_out.clone()));
     let seen = tests::examine_all(problem, suite, rehash, jobs, &mut inspection)?;
     // Solutions could prove nothing by answers that are in doubt. Stored answers are not made here.
-    if inspection.faults.is_empty() || (problem.generator.is_none() && !suite.tests.is_empty()) {
+    if inspection.faults.is_empty() || (problem.is_package && !suite.tests.is_empty()) {
         tests::check_reach(problem, suite, &seen, &mut inspection);
         tests::check_probes(problem, suite, jobs, &mut inspection)?;
         solutions::check(problem, suite, jobs, &mut inspection)?;

@@ -75,8 +75,17 @@ fn examine(problem: &Problem, test: &Test) -> Result<Examined> {
         }
     }
     let mut hash = None;
-    if let Origin::Generated { limits, .. } = &test.origin {
-        faults.extend((!fits(&seen, limits)).then(|| "does not fit its subtask".to_string()));
+    if let Origin::Generated { demands, .. } = &test.origin {
+        let broken = demands
+            .spec
+            .as_ref()
+            .filter(|_| faults.is_empty())
+            .and_then(|spec| spec.check(&case.input).err());
+        faults.extend(match broken {
+            _ if !fits(&seen, &demands.limits) => Some("does not fit its subtask".to_string()),
+            Some(invalid) => Some(format!("breaks a `where`: {invalid}")),
+            None => None,
+        });
         hash = Some(case.hash());
     }
     Ok(Examined { hash, bytes: case.input.len() + case.answer().len(), seen, audited, faults })
@@ -126,7 +135,7 @@ pub fn check_reach(problem: &Problem, suite: &Suite, seen: &[Ranges], inspection
             }
         }
         for subtask in suite.subtasks() {
-            let Some(own) = subtask.limits.as_ref().map(|limits| &limits[name]) else { continue };
+            let Some(own) = subtask.demands.as_ref().map(|it| &it.limits[name]) else { continue };
             if own != limit && !subtask.tests().any(|(test, _)| reaches(test, own.end())) {
                 inspection.faults.push(format!(
                     "no test of {} reaches {shown} = {}",
@@ -149,6 +158,9 @@ pub fn check_probes(
         let mut case = test.make(problem)?;
         let accepted = match (output, &problem.validator, &test.origin) {
             (Some(output), ..) => {
+                if case.answer.is_none() && !problem.is_package {
+                    case.answer = Some(problem.solver()?.solve(&case.input)?);
+                }
                 problem.output_check.rule(&case, &files::read_raw(Some(output))?)?.fault.is_none()
             }
             (None, Some(validator), Origin::Files { input, .. }) => {

@@ -115,6 +115,6 @@ impl Schedule {
         // In turn at first, so that every shape is met while the inputs are tiny.
         let shape = if case < TINY_CASES { case as usize } else { random.word() as usize };
         let shape = shape.checked_rem(shapes.len()).map(|shape| shapes[shape].clone());
-        Recipe { seed: random.between(0, 999_999_999) as u64, shape, settings, rules: Vec::new() }
+        Recipe { seed: random.between(0, 999_999_999) as u64, shape, settings, ..Recipe::default() }
     }
 }

@@ -133,7 +133,7 @@ impl Export<'_> {
             );
             settings(
                 &folder,
-                subtask.limits.as_ref().unwrap_or(all),
+                subtask.demands.as_ref().map_or(all, |demands| &demands.limits),
                 scoring + &self.worth(score),
             )?;
             subtask
@@ -236,7 +236,7 @@ impl Export<'_> {
             };
             let kind = match verdict {
                 Verdict::Ac => Some("accepted"),
-                _ if score > 0.0 => Some("partially_accepted"),
+                _ if score.is_some_and(|score| score > 0.0) => Some("partially_accepted"),
                 Verdict::Wa => Some("wrong_answer"),
                 Verdict::Tle => Some("time_limit_exceeded"),
                 Verdict::Re | Verdict::Mle => Some("run_time_error"),

@@ -184,7 +184,8 @@ fn group(
 ) -> Group {
     let is_subtask =
         settings.is_scored && name.starts_with("secret/") && name.matches('/').count() == 1;
-    let group = Group { name: name.to_string(), members, policy, out_of, limits: None, is_subtask };
+    let group =
+        Group { name: name.to_string(), members, policy, out_of, demands: None, is_subtask };
     match settings.is_scored {
         true => group,
         false => Group {

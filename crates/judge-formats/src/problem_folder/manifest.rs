@@ -1,15 +1,21 @@
 //! `problem.toml`: its keys, and the mistakes that can be told from the file alone.
 
 use super::BuiltIn;
+use super::recipes::Test;
+use crate::spec_file::SPEC;
 use crate::{located, parse_toml};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use judge_base::text;
-use judge_model::{Parameters, Ranges, Recipe, Settings, Shape, StressSizes, Verdict};
+use judge_model::{
+    Demands, Parameters, Ranges, Settings, Shape, StressSizes, TestArguments, Verdict, ranges_of,
+};
 use judge_model::{check_memory, check_seconds, check_setting, check_tolerance, limit_on};
+use judge_spec::Spec;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 use toml::Spanned;
 
 /// A vector, because serde would let an array of two ignore a third number.
@@ -24,6 +30,9 @@ pub struct Manifest {
     builtin: Option<Spanned<String>>,
     #[serde(skip)]
     pub built_in: Option<&'static dyn BuiltIn>,
+    /// That of the `input.spec` beside it.
+    #[serde(skip)]
+    pub spec: Option<Arc<Spec>>,
     pub time_limit: Spanned<f64>,
     pub memory_limit: Spanned<u64>,
     pub tolerance: Option<Spanned<f64>>,
@@ -40,8 +49,8 @@ pub struct Manifest {
     pub stress: Option<Spanned<StressSizes>>,
     #[serde(default)]
     pub subtasks: Vec<Spanned<Subtask>>,
-    #[serde(default)]
-    pub tests: Vec<Spanned<Test>>,
+    /// `None` while `check --record` is still to write them.
+    pub tests: Option<Vec<Spanned<Test>>>,
     #[serde(default)]
     pub solutions: Vec<Spanned<Solution>>,
 }
@@ -74,18 +83,8 @@ pub struct Subtask {
     pub score: u32,
     #[serde(default)]
     limits: Bounds,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Test {
-    pub name: String,
-    pub shape: Option<String>,
-    pub seed: u64,
-    #[serde(default)]
-    pub set: Settings,
-    pub subtask: Option<String>,
-    pub hash: Option<String>,
+    #[serde(rename = "where")]
+    pub rules: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -93,14 +92,18 @@ pub struct Test {
 pub struct Solution {
     pub file: PathBuf,
     pub verdict: Verdict,
-    pub score: f64,
+    pub score: Option<f64>,
     #[serde(default)]
     pub flags: Vec<String>,
 }
 
 impl Manifest {
-    pub fn parse(text: &str, built_ins: &[&'static dyn BuiltIn]) -> Result<Manifest> {
-        let mut manifest: Manifest = parse_toml(text)?;
+    pub fn parse(
+        text: &str,
+        built_ins: &[&'static dyn BuiltIn],
+        spec: Option<Spec>,
+    ) -> Result<Manifest> {
+        let mut manifest = Manifest { spec: spec.map(Arc::new), ..parse_toml(text)? };
         if let Some(name) = &manifest.builtin {
             let unknown = || {
                 text::unknown(
@@ -113,15 +116,52 @@ impl Manifest {
             manifest.built_in = Some(*found.ok_or_else(|| located(text, name.span(), &unknown()))?);
         }
         if manifest.subtasks.is_empty() {
-            let all = Subtask { name: "all".to_string(), score: 100, limits: Bounds::new() };
+            let all =
+                Subtask { name: "all".to_string(), score: 100, limits: Bounds::new(), rules: None };
             manifest.subtasks.push(Spanned::new(0..0, all));
         }
         manifest.verify(&|span, result| result.map_err(|cause| located(text, span, &cause)))?;
         Ok(manifest)
     }
 
+    /// Those of the spec, unless it states its own.
     pub fn limits(&self) -> Ranges {
-        ranges(&self.limits)
+        match &self.spec {
+            Some(spec) if self.limits.is_empty() => ranges_of(spec.limits()),
+            _ => ranges(&self.limits),
+        }
+    }
+
+    /// The spec within a subtask, with more `rules`. `None` if there is nothing to add to it.
+    pub fn narrowed_spec(&self, subtask: usize, rules: Option<&str>) -> Result<Option<Arc<Spec>>> {
+        let subtask = self.subtasks[subtask].get_ref();
+        let mut rules =
+            Vec::from_iter(subtask.rules.as_deref().into_iter().chain(rules).map(String::from));
+        let Some(spec) = &self.spec else {
+            ensure!(rules.is_empty(), "`where` adds rules to a spec, and there is no {SPEC}");
+            return Ok(None);
+        };
+        let known = spec.limits();
+        let limits =
+            ranges(&subtask.limits).into_iter().filter(|(name, _)| known.contains_key(name));
+        rules.extend(limits.map(|(name, it)| format!("{} <= {name} <= {}", it.start(), it.end())));
+        let narrowed = (!rules.is_empty()).then(|| spec.with_rules("where", &rules.join("\n")));
+        Ok(narrowed.transpose()?.map(Arc::new))
+    }
+
+    /// Those of a subtask, and of a test's own `rules`.
+    pub fn demands_of(&self, subtask: usize, rules: Option<&str>) -> Result<Demands> {
+        let name = Some(self.subtasks[subtask].get_ref().name.clone())
+            .filter(|_| self.declares_subtasks());
+        Ok(Demands {
+            limits: self.limits_of(subtask),
+            spec: self.narrowed_spec(subtask, rules)?,
+            arguments: Arc::new(TestArguments { subtask: name, ..TestArguments::default() }),
+        })
+    }
+
+    pub fn declares_subtasks(&self) -> bool {
+        !self.subtasks[0].span().is_empty()
     }
 
     /// The problem's limits, narrowed by the subtask's.
@@ -135,6 +175,7 @@ impl Manifest {
         let own = |name: &String| Shape { name: name.clone(), about: "", prefers: None };
         Parameters {
             limits: self.limits(),
+            are_derived: self.limits.is_empty() && self.spec.is_some(),
             defaults: self.generator.defaults.clone().map(Spanned::into_inner).unwrap_or_default(),
             shapes: match self.built_in.filter(|_| self.programs.generator.is_none()) {
                 Some(built_in) => built_in.shapes(),
@@ -143,16 +184,6 @@ impl Manifest {
             stress: self.stress.clone().map(Spanned::into_inner),
             leaves_unset_free: false,
         }
-    }
-
-    /// What a test does not set is at its subtask's limit.
-    pub fn recipe_of(&self, test: &Test) -> Result<Recipe> {
-        let limits = self.limits_of(self.subtask_of(test)?);
-        Parameters { limits, defaults: Settings::new(), ..self.parameters() }.recipe(
-            test.shape.as_deref(),
-            test.seed,
-            &test.set,
-        )
     }
 
     /// A test that names no subtask is in the last.
@@ -193,13 +224,17 @@ impl Manifest {
             at(stress.span(), within(sizes).and(known))?;
         }
         let mut names = BTreeSet::new();
-        for subtask in &self.subtasks {
-            at(subtask.span(), check_new_name(&subtask.get_ref().name, &mut names))?;
+        for (index, subtask) in self.subtasks.iter().enumerate() {
+            at(subtask.span(), check_new_name(subtask.get_ref().name.clone(), &mut names))?;
+            at(subtask.span(), self.narrowed_spec(index, None).map(drop))?;
         }
         names.clear();
-        for test in &self.tests {
-            at(test.span(), check_new_name(&test.get_ref().name, &mut names))?;
-            at(test.span(), self.recipe_of(test.get_ref()).map(drop))?;
+        for test in self.tests.iter().flatten() {
+            let mut check = || {
+                let recipes = self.recipes_of(test.get_ref())?;
+                recipes.into_iter().try_for_each(|it| check_new_name(it.name, &mut names))
+            };
+            at(test.span(), check())?;
         }
         Ok(())
     }
@@ -221,7 +256,9 @@ pub fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-fn check_new_name<'a>(name: &'a str, seen: &mut BTreeSet<&'a str>) -> Result<()> {
-    ensure!(seen.insert(name), "the name {name:?} is used twice");
-    check_name(name)
+fn check_new_name(name: String, seen: &mut BTreeSet<String>) -> Result<()> {
+    check_name(&name)?;
+    ensure!(!seen.contains(&name), "the name {name:?} is used twice");
+    seen.insert(name);
+    Ok(())
 }

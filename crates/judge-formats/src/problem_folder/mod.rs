@@ -1,6 +1,7 @@
 //! Problem folders: under a root, or else inside the binary.
 
 mod manifest;
+mod recipes;
 mod record;
 mod suite;
 
@@ -97,8 +98,11 @@ impl Library {
         let (path, text) = self
             .read(root.as_deref(), id, MANIFEST)?
             .with_context(|| format!("{id} has no {MANIFEST}"))?;
-        let manifest =
-            Manifest::parse(&text, &self.built_ins).with_context(|| path.display().to_string())?;
+        let spec = self.read(root.as_deref(), id, SPEC)?;
+        let spec =
+            spec.map(|(name, text)| Spec::parse(&name.to_string_lossy(), &text)).transpose()?;
+        let manifest = Manifest::parse(&text, &self.built_ins, spec)
+            .with_context(|| path.display().to_string())?;
         Ok(ProblemFolder { id: id.to_string(), root, library: self, manifest })
     }
 }
@@ -112,10 +116,6 @@ impl ProblemSource for ProblemFolder<'_> {
         if purpose == Purpose::Check {
             problem.validator()?;
             problem.solver()?;
-            ensure!(
-                problem.naive.is_some() || problem.output_check.is_interactive(),
-                "this needs a naive solver"
-            );
         }
         Ok(problem)
     }
@@ -139,6 +139,7 @@ impl ProblemSource for ProblemFolder<'_> {
                 name: it.name.clone(),
                 score: it.score,
                 limits: self.manifest.limits_of(index),
+                rules: it.rules.clone(),
             })
             .collect()
     }
@@ -154,12 +155,7 @@ impl ProblemFolder<'_> {
         manifest.built_in.into_iter().for_each(|built_in| built_in.fill_roles(&mut problem));
         let options = flags.clone().or(self.options()?);
         Options { spec: None, rules: None, ..options }.apply(&mut problem)?;
-        self.library
-            .read(self.root.as_deref(), &self.id, SPEC)?
-            .map(|(name, text)| Spec::parse(&name.to_string_lossy(), &text))
-            .transpose()?
-            .into_iter()
-            .for_each(|spec| problem.take_spec(spec));
+        manifest.spec.iter().for_each(|spec| problem.take_spec(spec.clone()));
         flags.apply_spec(&mut problem)?;
         Ok(problem)
     }
@@ -172,16 +168,16 @@ impl ProblemFolder<'_> {
         problem.statement = files::entries(&folder)?
             .into_iter()
             .find(|it| it.file_stem().is_some_and(|it| it == "statement"));
-        let (layout, fixtures) =
-            (suite::Layout::of(&self.manifest)?, root.join(FIXTURES).join(&self.id));
-        problem.suite = Some(Box::new(move |problem| layout.suite(problem, &fixtures)));
+        let layout =
+            suite::Layout::of(&self.manifest, folder.clone(), root.join(FIXTURES).join(&self.id))?;
+        problem.suite = Some(Box::new(move |problem| layout.suite(problem)));
 
         let full_marks = self.subtasks().iter().map(|subtask| f64::from(subtask.score)).sum();
         problem.submissions.extend(problem.solver.clone().map(|solver| Submission {
             name: "(solver)".to_string(),
             path: solver.path().unwrap_or_default(),
             flags: Vec::new(),
-            expectation: Expectation::Exactly(Verdict::Ac, full_marks),
+            expectation: Expectation::Exactly(Verdict::Ac, Some(full_marks)),
             enter: Box::new(move |limits| {
                 Ok(Entry::Ready { contestant: solver.enter(limits)?, warnings: Vec::new() })
             }),

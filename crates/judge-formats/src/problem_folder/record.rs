@@ -11,11 +11,16 @@ pub fn record_hashes(manifest: &Path, hashes: &[String]) -> Result<()> {
         let plain = original.replace("\r\r\n", " \r\n").replace("\r\n", " \n").replace('\r', "\n");
         let (document, mut text) =
             (toml_edit::Document::parse(plain.as_str())?, original.to_string());
-        for (index, hash) in hashes.iter().enumerate().rev() {
-            let test = document.get("tests").and_then(|tests| tests.get(index));
-            let (span, new) = test
-                .and_then(|test| edit(original, test, hash))
-                .context("problem.toml changed during the check")?;
+        let mut hashes = hashes.iter().map(String::as_str);
+        let tests = (0..).map_while(|index: usize| document.get("tests")?.get(index));
+        let edits = Vec::from_iter(tests.map(|test| {
+            let count =
+                test.get("count").and_then(toml_edit::Item::as_integer).unwrap_or(1) as usize;
+            let own = Vec::from_iter(hashes.by_ref().take(count));
+            edit(original, test, &own.join(" ")).filter(|_| own.len() == count)
+        }));
+        for edit in edits.into_iter().rev() {
+            let (span, new) = edit.context("problem.toml changed during the check")?;
             text.replace_range(span, &new);
         }
         Ok(text)

@@ -1,94 +1,113 @@
 //! A problem folder's tests: its fixtures, then its recipes, sorted into subtasks.
 
 use super::manifest::Manifest;
+use super::recipes::{Maker, TestRecipe};
 use crate::test_folder;
 use anyhow::{Context, Result, ensure};
+use judge_base::cache::{self, Part};
+use judge_base::{events, files, workers};
 use judge_model::*;
-use std::path::Path;
+use judge_run::roles::{Calling, GeneratorProgram, JuryProgram};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The folders that test the validator and the checker, and whether those are to accept.
+const PROBES: [(&str, bool); 3] =
+    [("invalid_input", false), ("invalid_output", false), ("valid_output", true)];
 
 /// What the manifest says of the suite.
 pub struct Layout {
+    folder: PathBuf,
+    fixtures: PathBuf,
     /// Without their members.
     subtasks: Vec<Group>,
-    /// Each with its name, subtask and hash.
-    recipes: Vec<(String, Recipe, usize, Option<String>)>,
+    recipes: Vec<TestRecipe>,
+    /// Whether some subtask has a `where`, so that limits do not tell which is the wider.
+    has_rules: bool,
 }
 
 impl Layout {
-    pub fn of(manifest: &Manifest) -> Result<Layout> {
+    pub fn of(manifest: &Manifest, folder: PathBuf, fixtures: PathBuf) -> Result<Layout> {
         let subtasks = manifest.subtasks.iter().enumerate().map(|(index, subtask)| {
-            let (name, score) =
-                (subtask.get_ref().name.clone(), f64::from(subtask.get_ref().score));
+            let score = f64::from(subtask.get_ref().score);
             let policy = Policy {
                 stops_on_failure: true,
                 score: ScoreRule::Min,
                 accept_score: score,
                 ..Policy::default()
             };
-            Group {
-                name,
+            Ok(Group {
+                name: subtask.get_ref().name.clone(),
                 members: Vec::new(),
                 policy,
                 out_of: Some(score),
-                limits: Some(manifest.limits_of(index)),
+                demands: Some(manifest.demands_of(index, None)?),
                 is_subtask: true,
-            }
+            })
         });
-        let tests = manifest.tests.iter().map(|test| test.get_ref());
-        let recipes = tests.map(|it| {
-            Ok((
-                it.name.clone(),
-                manifest.recipe_of(it)?,
-                manifest.subtask_of(it)?,
-                it.hash.clone(),
-            ))
-        });
-        Ok(Layout { subtasks: subtasks.collect(), recipes: recipes.collect::<Result<_>>()? })
+        let recipes =
+            manifest.tests.iter().flatten().map(|test| manifest.recipes_of(test.get_ref()));
+        Ok(Layout {
+            folder,
+            fixtures,
+            subtasks: subtasks.collect::<Result<_>>()?,
+            recipes: recipes.collect::<Result<Vec<_>>>()?.concat(),
+            has_rules: manifest.subtasks.iter().any(|it| it.get_ref().rules.is_some()),
+        })
     }
 
-    /// A fixture counts for every subtask that it is known to fit. A generated test counts for its
-    /// own, and for those with wider limits.
-    pub fn suite(&self, problem: &Problem, fixtures: &Path) -> Result<Suite> {
-        let mut subtasks = self.subtasks.clone();
-        let limits = Vec::from_iter(
-            subtasks.iter().map(|subtask| subtask.limits.clone().unwrap_or_default()),
-        );
-        let mut enrol = |member: Member, counts_for: &dyn Fn(usize) -> bool| {
-            let counting = subtasks.iter_mut().enumerate().filter(|(index, _)| counts_for(*index));
-            counting.for_each(|(_, subtask)| subtask.members.push(member.clone()));
-        };
-        let mut tests = test_folder::fixtures(fixtures, !problem.output_check.is_interactive())?;
-        for (index, fixture) in tests.iter().enumerate() {
-            let mut ranges = problem.parameters.limits.clone();
-            if let Some(validator) = problem.validator.as_ref().filter(|_| limits.len() > 1) {
-                match validator.validate(&fixture.load(problem)?.input, &fixture.arguments)? {
-                    Ok(seen) => ranges.extend(seen),
-                    Err(cause) => judge_base::events::warn(format!(
-                        "the fixture {} is invalid: {cause}",
-                        fixture.name
-                    )),
-                }
+    pub fn suite(&self, problem: &Problem) -> Result<Suite> {
+        let mut tests = test_folder::fixtures(&self.fixtures, false)?;
+        for test in tests.iter().filter(|_| !problem.output_check.is_interactive()) {
+            if let Some(input) = lacking_answer(test) {
+                anyhow::bail!(
+                    "{} has no .ans or .out file; `judge check --record` writes one",
+                    input.display()
+                );
             }
-            enrol(fixture.member(index), &|subtask| fits(&ranges, &limits[subtask]));
         }
-        for (name, recipe, own, hash) in self.recipes.iter().cloned() {
+        let mut homes = vec![None; tests.len()];
+        let mut programs = BTreeMap::new();
+        for TestRecipe { name, maker, recipe, subtask, demands, hash } in
+            self.recipes.iter().cloned()
+        {
             ensure!(
                 tests.iter().all(|test| test.name != name),
                 "a fixture and a test are both named {name}"
             );
-            let generator = problem.generator.clone().context("this needs a generator")?;
-            let origin = Origin::Generated { generator, recipe, limits: limits[own].clone(), hash };
-            let test = Test {
-                name,
-                origin,
-                arguments: Default::default(),
-                aliases: Vec::new(),
-                is_finding: false,
+            let generator: Arc<dyn Generator> = match maker {
+                Maker::Generator => problem.generator.clone().context("this needs a generator")?,
+                Maker::Spec => SpecRoles::alone(
+                    demands.spec.as_ref().or(problem.spec.as_ref()).context("this needs a spec")?,
+                ),
+                Maker::Program(path) => {
+                    let program = JuryProgram::new(
+                        "generator",
+                        self.folder.join(&path).into(),
+                        problem.limits,
+                    );
+                    programs
+                        .entry(path)
+                        .or_insert_with(|| Arc::new(GeneratorProgram::new(program, Calling::Plain)))
+                        .clone()
+                }
             };
-            let is_wider =
-                |other: usize| limits[other] != limits[own] && fits(&limits[own], &limits[other]);
-            enrol(test.member(tests.len()), &|subtask| subtask == own || is_wider(subtask));
-            tests.push(test);
+            let arguments = demands.arguments.clone();
+            let origin = Origin::Generated { generator, recipe, demands, hash };
+            tests.push(Test { name, origin, arguments, aliases: Vec::new(), is_finding: false });
+            homes.push(Some(subtask));
+        }
+
+        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+        let memberships = workers::map(jobs, &tests, |index, test| {
+            self.subtasks_of(problem, test, homes[index])
+                .with_context(|| format!("on the test {}", test.name))
+        })?;
+        let mut subtasks = self.subtasks.clone();
+        for (index, own) in memberships.into_iter().enumerate() {
+            own.into_iter()
+                .for_each(|subtask| subtasks[subtask].members.push(tests[index].member(index)));
         }
         let out_of = subtasks.iter().map(|subtask| subtask.out_of).sum();
         let root = Group {
@@ -96,6 +115,121 @@ impl Layout {
             out_of,
             ..Group::default()
         };
-        Ok(Suite { tests, root, ..Suite::default() })
+        Ok(Suite { tests, root, probes: self.probes()?, ..Suite::default() })
     }
+
+    /// A fixture counts for every subtask that it fits. A generated test counts for its `home`, and
+    /// for those with wider limits; or, where there are rules, for all whose rules it keeps.
+    fn subtasks_of(
+        &self,
+        problem: &Problem,
+        test: &Test,
+        home: Option<usize>,
+    ) -> Result<Vec<usize>> {
+        let demands = Vec::from_iter(self.subtasks.iter().flat_map(|subtask| &subtask.demands));
+        let all = 0..demands.len();
+        let admitting = |input: &[u8], among: Vec<usize>| -> Result<Vec<usize>> {
+            let verdicts = among
+                .iter()
+                .map(|&it| demands[it].admits(problem, input))
+                .collect::<Result<Vec<_>>>()?;
+            Ok(among.into_iter().zip(verdicts).filter(|it| it.1).map(|it| it.0).collect())
+        };
+        let (Some(home), Origin::Generated { generator, recipe, .. }) = (home, &test.origin) else {
+            if demands.len() == 1 {
+                return Ok(vec![0]);
+            }
+            let input = test.load(problem)?.input;
+            if let Some(Err(cause)) = problem
+                .validator
+                .as_ref()
+                .map(|it| it.validate(&input, &test.arguments))
+                .transpose()?
+            {
+                events::warn(format!("the fixture {} is invalid: {cause}", test.name));
+                return Ok(all
+                    .filter(|&it| fits(&problem.parameters.limits, &demands[it].limits))
+                    .collect());
+            }
+            return admitting(&input, all.collect());
+        };
+        let own = &demands[home].limits;
+        let is_wider =
+            |other: usize| demands[other].limits != *own && fits(own, &demands[other].limits);
+        let others = Vec::from_iter(
+            all.filter(|&other| other != home && (self.has_rules || is_wider(other))),
+        );
+        let validator = problem.validator.as_deref();
+        if others.is_empty() || !(self.has_rules || validator.is_some_and(|it| it.heeds_subtasks()))
+        {
+            return Ok([vec![home], others].concat());
+        }
+
+        // It has to be made to tell, so the result is kept for as long as nothing changes.
+        let mut key = recipe.arguments();
+        key.extend([
+            generator.prepare()?,
+            validator.map(|it| it.prepare()).transpose()?.unwrap_or_default(),
+        ]);
+        key.extend(others.iter().map(|&it| {
+            let Demands { limits, spec, arguments } = demands[it];
+            format!(
+                "{it} {limits:?} {:?} {:?}",
+                spec.as_ref().map(|spec| spec.text()),
+                arguments.subtask
+            )
+        }));
+        let memory = cache::folder(Part::Tests)?.join(files::hash(key)).with_extension("subtasks");
+        let remembered = std::fs::read(&memory)
+            .ok()
+            .and_then(|text| serde_json::from_slice::<Vec<usize>>(&text).ok());
+        let fitting = match remembered.filter(|known| known.iter().all(|it| others.contains(it))) {
+            Some(fitting) => fitting,
+            None => {
+                let input = generator.generate(recipe)?;
+                let (wider, rest) = others.into_iter().partition::<Vec<_>, _>(|&it| is_wider(it));
+                let mut fitting = admitting(&input, rest)?;
+                for other in wider {
+                    // Its limits are known to hold, whether or not the validator reports them.
+                    let loose = Demands { limits: Ranges::new(), ..demands[other].clone() };
+                    fitting.extend(loose.admits(problem, &input)?.then_some(other));
+                }
+                files::replace(&memory, &serde_json::to_vec(&fitting)?)?;
+                fitting
+            }
+        };
+        Ok([vec![home], fitting].concat())
+    }
+
+    fn probes(&self) -> Result<Vec<Probe>> {
+        let mut probes = Vec::new();
+        for (kind, valid) in PROBES {
+            let has_output = kind.ends_with("output");
+            for input in files::entries(&self.folder.join(kind))? {
+                let extension = input.extension().unwrap_or_default();
+                if extension != "in" {
+                    let belongs = has_output
+                        && (extension == "ans" || extension == "out")
+                        && input.with_extension("in").is_file();
+                    ensure!(
+                        belongs,
+                        "{} belongs to no test; name an input NAME.in",
+                        input.display()
+                    );
+                    continue;
+                }
+                let name = format!("{kind}/{}", input.file_stem().unwrap_or_default().display());
+                let answer = Some(input.with_extension("ans")).filter(|it| it.is_file());
+                let output = has_output.then(|| input.with_extension("out"));
+                probes.push(Probe { test: Test::of_files(name, input, answer), output, valid });
+            }
+        }
+        Ok(probes)
+    }
+}
+
+/// A fixture's input, if it has no answer and nothing says that it needs none.
+pub fn lacking_answer(test: &Test) -> Option<&Path> {
+    let Origin::Files { input, answer: None } = &test.origin else { return None };
+    (!files::exists(&input.with_extension(test_folder::NO_ANSWER))).then_some(input)
 }

@@ -68,7 +68,12 @@ fn describe(origin: &dyn ProblemSource, problem: &Problem) -> Result<String> {
     let subtasks = subtasks.iter().map(|subtask| {
         let own = subtask.limits.iter().filter(|(name, own)| **own != limits[*name]);
         let own: String = own.map(|(name, limit)| format!(", {name} in {limit:?}")).collect();
-        (subtask.name.as_str(), format!("{} points{own}", subtask.score))
+        let rules =
+            subtask.rules.iter().map(|rules| format!(", {}", rules.trim().replace('\n', "; ")));
+        (
+            subtask.name.as_str(),
+            format!("{} points{own}{}", subtask.score, String::from_iter(rules)),
+        )
     });
     section("subtasks", subtasks.collect())?;
     section("shapes", shapes.iter().map(|it| (it.name.as_str(), it.about.to_string())).collect())?;
