@@ -155,7 +155,7 @@ impl Options {
         if let Some(path) = &self.validator {
             let limits = problem.parameters.limits.clone();
             problem.validator =
-                Some(Arc::new(ValidatorProgram { program: program("validator", path), limits }));
+                Some(Arc::new(ValidatorProgram::new(program("validator", path), limits)));
         }
         if let Some(path) = &self.naive {
             problem.naive = Some(solver("naive solver", path));

@@ -93,12 +93,27 @@ pub struct Steps {
 
 pub type Step = fn(&[u8], usize, Range<usize>) -> Option<Vec<u8>>;
 
+/// One end of the range within which a validator read a name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bound {
+    pub name: String,
+    pub is_highest: bool,
+    /// `None` where it varies, as in `k <= n`, or the validator does not say.
+    pub value: Option<i64>,
+    pub is_reached: bool,
+}
+
 pub trait Validator: Role {
     fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity>;
 
     /// False if it cannot run on this machine, and its problem may do without.
     fn is_usable(&self) -> Result<bool> {
         Ok(true)
+    }
+
+    /// Those that it held a valid input to, if it keeps a log of them.
+    fn bounds(&self, _input: &[u8], _arguments: &TestArguments) -> Result<Vec<Bound>> {
+        Ok(Vec::new())
     }
 
     /// Whether its verdict may depend on [`TestArguments::subtask`].

@@ -1,6 +1,7 @@
 //! Are a problem's tests sound, and are they strong enough for the solutions that come with it?
 
 mod expectation;
+mod reach;
 pub(crate) mod solutions;
 mod tests;
 
@@ -33,10 +34,10 @@ pub fn inspect(
 ) -> Result<Inspection> {
     let mut inspection = Inspection { time_limit: problem.limits.seconds, ..Inspection::default() };
     inspection.faults.extend(suite.gap().into_iter().chain(suite.left_out.clone()));
-    let seen = tests::examine_all(problem, suite, rehash, jobs, &mut inspection)?;
+    let reaches = tests::examine_all(problem, suite, rehash, jobs, &mut inspection)?;
     // Solutions could prove nothing by answers that are in doubt. Stored answers are not made here.
     if inspection.faults.is_empty() || (problem.is_package && !suite.tests.is_empty()) {
-        tests::check_reach(problem, suite, &seen, &mut inspection);
+        reach::check(problem, suite, &reaches, &mut inspection);
         tests::check_probes(problem, suite, jobs, &mut inspection)?;
         solutions::check(problem, suite, jobs, &mut inspection)?;
     }

@@ -1,6 +1,7 @@
-//! Each test is valid, right and as recorded, and together they reach every limit.
+//! Each test is valid, right and as recorded.
 
 use super::Inspection;
+use super::reach::Reach;
 use anyhow::{Context, Result};
 use judge_base::events::Task;
 use judge_base::{files, text, workers};
@@ -10,19 +11,20 @@ use judge_model::*;
 struct Examined {
     hash: Option<String>,
     bytes: usize,
-    seen: Ranges,
+    reach: Reach,
+    input_hash: String,
     audited: bool,
     faults: Vec<String>,
 }
 
-/// Returns the ranges that each test spans. The tests take their new hashes.
+/// Returns how far each test reaches. The tests take their new hashes.
 pub fn examine_all(
     problem: &Problem,
     suite: &mut Suite,
     rehash: bool,
     jobs: usize,
     inspection: &mut Inspection,
-) -> Result<Vec<Ranges>> {
+) -> Result<Vec<Reach>> {
     let task = Task::start(
         &format!("{}: tests", problem.id.as_deref().unwrap_or_default()),
         Some(suite.tests.len()),
@@ -56,16 +58,25 @@ pub fn examine_all(
     if problem.validator.is_none() {
         inspection.notes.push("no input validator ran, so the inputs go unchecked".to_string());
     }
-    Ok(examined.into_iter().map(|test| test.seen).collect())
+    let mut firsts = std::collections::HashMap::new();
+    for (test, examined) in suite.tests.iter().zip(&examined) {
+        let first: &Test = firsts.entry(&examined.input_hash).or_insert(test);
+        // A package repeats a test to have it in several groups, or with other arguments.
+        if !std::ptr::eq(first, test) && !problem.is_package {
+            let [first, second] = [first, test].map(|it| text::escape(it.name.as_bytes()));
+            inspection.notes.push(format!("the tests {first} and {second} are the same"));
+        }
+    }
+    Ok(examined.into_iter().map(|test| test.reach).collect())
 }
 
 fn examine(problem: &Problem, test: &Test) -> Result<Examined> {
     let (case, mut faults) = (test.make(problem)?, Vec::new());
-    let (mut seen, mut audited) = (Ranges::new(), false);
+    let (mut reach, mut audited) = (Reach::default(), false);
     match validate(problem, test, &case)? {
         Err(cause) => faults.push(format!("is invalid: {cause}")),
         Ok(ranges) => {
-            seen = ranges;
+            reach = Reach::of(problem, &case, ranges)?;
             let audit = audit(problem, &case)?;
             audited = audit.is_some();
             let difference = audit.and_then(Result::err);
@@ -82,13 +93,16 @@ fn examine(problem: &Problem, test: &Test) -> Result<Examined> {
             .filter(|_| faults.is_empty())
             .and_then(|spec| spec.check(&case.input).err());
         faults.extend(match broken {
-            _ if !fits(&seen, &demands.limits) => Some("does not fit its subtask".to_string()),
+            _ if !fits(&reach.seen, &demands.limits) => {
+                Some("does not fit its subtask".to_string())
+            }
             Some(invalid) => Some(format!("breaks a `where`: {invalid}")),
             None => None,
         });
         hash = Some(case.hash());
     }
-    Ok(Examined { hash, bytes: case.input.len() + case.answer().len(), seen, audited, faults })
+    let (bytes, input_hash) = (case.input.len() + case.answer().len(), files::hash([&case.input]));
+    Ok(Examined { hash, bytes, reach, input_hash, audited, faults })
 }
 
 /// A test that groups share has to be valid in each.
@@ -115,36 +129,6 @@ fn audit(problem: &Problem, case: &Case) -> Result<Option<Result<(), String>>> {
     let ruling =
         problem.output_check.rule(&Case { answer: Some(right), ..case.clone() }, case.answer())?;
     Ok(Some(ruling.fault.map_or(Ok(()), |cause| Err(cause.to_string()))))
-}
-
-/// Both ends of each of the problem's limits, and the top of each subtask's, are in some test.
-pub fn check_reach(problem: &Problem, suite: &Suite, seen: &[Ranges], inspection: &mut Inspection) {
-    for (name, limit) in &problem.parameters.limits {
-        let shown = text::escape(name.as_bytes());
-        let reaches =
-            |test: usize, value: &i64| seen[test].get(name).is_some_and(|it| it.contains(value));
-        if seen.iter().all(|test| !test.contains_key(name)) {
-            inspection
-                .notes
-                .push(format!("the validator does not report {shown}, so its limits go unchecked"));
-            continue;
-        }
-        for end in [limit.start(), limit.end()] {
-            if !(0..seen.len()).any(|test| reaches(test, end)) {
-                inspection.faults.push(format!("no test reaches {shown} = {end}"));
-            }
-        }
-        for subtask in suite.subtasks() {
-            let Some(own) = subtask.demands.as_ref().map(|it| &it.limits[name]) else { continue };
-            if own != limit && !subtask.tests().any(|(test, _)| reaches(test, own.end())) {
-                inspection.faults.push(format!(
-                    "no test of {} reaches {shown} = {}",
-                    subtask.name,
-                    own.end()
-                ));
-            }
-        }
-    }
 }
 
 /// The validator and the checker take what they should, and nothing else.

@@ -9,6 +9,7 @@ mod output_file;
 mod protocol;
 mod solution;
 mod solver;
+mod testlib;
 mod validator;
 
 pub use checker::CheckerProgram;

@@ -1,5 +1,6 @@
 //! Programs that tell whether an input is valid.
 
+use super::testlib::{self, Testlib};
 use super::{JuryProgram, last_line, role};
 use crate::launch::{self, Job, Place, Run};
 use crate::{Source, Unavailable};
@@ -12,8 +13,21 @@ use std::sync::OnceLock;
 /// It exits with 0 on a valid input, and may report what it saw as lines of `name value` or
 /// `name lowest highest`.
 pub struct ValidatorProgram {
-    pub program: JuryProgram,
-    pub limits: Ranges,
+    program: JuryProgram,
+    limits: Ranges,
+    testlib: Option<Testlib>,
+}
+
+impl ValidatorProgram {
+    pub fn new(program: JuryProgram, limits: Ranges) -> ValidatorProgram {
+        ValidatorProgram { testlib: Testlib::of(&program.source.path), program, limits }
+    }
+
+    fn job<'a>(&self, input: &'a [u8], arguments: &TestArguments) -> Job<'a> {
+        let subtask = arguments.subtask.as_deref().filter(|_| self.testlib.is_some());
+        let arguments = subtask.map(|name| launch::words(&["--group", name])).unwrap_or_default();
+        Job { input, arguments, ..self.program.job() }
+    }
 }
 
 role!(ValidatorProgram);
@@ -31,8 +45,26 @@ fn refusal(program: &JuryProgram, run: &Run, valid: i32) -> Result<Option<String
 }
 
 impl Validator for ValidatorProgram {
-    fn validate(&self, input: &[u8], _: &TestArguments) -> Result<Validity> {
-        let run = self.program.run(Job { input, ..self.program.job() })?;
+    fn heeds_subtasks(&self) -> bool {
+        self.testlib.as_ref().is_some_and(|it| it.asks_for_group)
+    }
+
+    fn bounds(&self, input: &[u8], arguments: &TestArguments) -> Result<Vec<Bound>> {
+        const LOG: &str = "overview.log";
+        if self.testlib.is_none() {
+            return Ok(Vec::new());
+        }
+        let mut job = Job { collect: vec![LOG], ..self.job(input, arguments) };
+        job.arguments.extend([
+            launch::Argument::Text("--testOverviewLogFileName".into()),
+            launch::Argument::Scratch(LOG),
+        ]);
+        let log = self.program.run(job)?.collected.pop().flatten().unwrap_or_default();
+        Ok(testlib::bounds_in(&String::from_utf8_lossy(&log)))
+    }
+
+    fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity> {
+        let run = self.program.run(self.job(input, arguments))?;
         if let Some(cause) = refusal(&self.program, &run, 0)? {
             return Ok(Err(cause));
         }
