@@ -50,6 +50,16 @@ pub trait ProblemSource: Sync {
         None
     }
 
+    /// Where its setter keeps small tests.
+    fn fixtures(&self) -> Option<PathBuf> {
+        None
+    }
+
+    /// Writes what its setter has left to the judge. It has to be opened again afterwards.
+    fn complete(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// The compiled-in problem that fills the roles which have no program.
     fn built_in(&self) -> Option<&'static str> {
         None

@@ -169,7 +169,7 @@ pub struct Check {
     /// Problems, packages, or folders of packages [default: all problems]
     #[arg(value_name = "ID|DIR")]
     pub ids: Vec<PathBuf>,
-    /// Write the tests' hashes into problem.toml
+    /// Write the tests' hashes into problem.toml, and any answers or suite still missing
     #[arg(long)]
     pub record: bool,
     /// CPU time for each input, in place of the problem's

@@ -1,5 +1,6 @@
 //! Problem folders: under a root, or else inside the binary.
 
+mod first_suite;
 mod manifest;
 mod recipes;
 mod record;
@@ -126,6 +127,15 @@ impl ProblemSource for ProblemFolder<'_> {
 
     fn folder(&self) -> Option<PathBuf> {
         Some(self.root.as_ref()?.join(PROBLEMS).join(&self.id))
+    }
+
+    fn fixtures(&self) -> Option<PathBuf> {
+        Some(self.root.as_ref()?.join(FIXTURES).join(&self.id))
+    }
+
+    fn complete(&self) -> Result<()> {
+        let own = self.root.as_ref().zip(self.folder());
+        own.map_or(Ok(()), |(root, folder)| self.write_what_is_missing(root, &folder))
     }
 
     fn built_in(&self) -> Option<&'static str> {

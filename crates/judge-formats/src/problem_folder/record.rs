@@ -1,9 +1,48 @@
-//! Writes the tests' hashes into `problem.toml`, and changes no other byte.
+//! What `check --record` writes: a first suite, missing answers, and the tests' hashes. Of
+//! `problem.toml` it changes no other byte.
 
-use anyhow::{Context, Result};
-use judge_base::files;
+use super::{FIXTURES, MANIFEST, ProblemFolder, first_suite, suite};
+use crate::{Options, test_folder};
+use anyhow::{Context, Result, anyhow};
+use judge_base::{events, files};
 use std::ops::Range;
 use std::path::Path;
+
+impl ProblemFolder<'_> {
+    pub(super) fn write_what_is_missing(&self, root: &Path, folder: &Path) -> Result<()> {
+        let problem = self.roles(&Options::default())?;
+        let fixtures = test_folder::fixtures(&root.join(FIXTURES).join(&self.id), false)?;
+        let unanswered = fixtures.iter().filter_map(suite::lacking_answer);
+        for path in unanswered.filter(|_| !problem.output_check.is_interactive()) {
+            let input = files::read_text(Some(path))?;
+            let validity = problem.validator()?.validate(&input, &problem.loosest_arguments)?;
+            validity.map_err(|cause| {
+                anyhow!("{} is invalid, so it gets no answer: {cause}", path.display())
+            })?;
+            files::create(&path.with_extension("ans"), &problem.solver()?.solve(&input)?)?;
+            events::note(format!(
+                "wrote {}, from the solver",
+                path.with_extension("ans").display()
+            ));
+        }
+        if self.manifest.tests.is_none() && self.manifest.spec.is_some() {
+            let inputs = fixtures.iter().map(|test| Ok(test.load(&problem)?.input));
+            let tests =
+                first_suite::plan(&self.manifest, inputs.collect::<Result<Vec<_>>>()?.into_iter())?;
+            files::edit(&folder.join(MANIFEST), |original| {
+                let tests =
+                    if original.ends_with(['\n', '\r']) { tests } else { format!("\n{tests}") };
+                Ok(original.to_string() + &tests.replace('\n', line_end(original)))
+            })?;
+            events::note(format!("wrote a suite into {MANIFEST}"));
+        }
+        Ok(())
+    }
+}
+
+fn line_end(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}
 
 pub fn record_hashes(manifest: &Path, hashes: &[String]) -> Result<()> {
     files::edit(manifest, |original| {
@@ -41,6 +80,5 @@ fn edit(text: &str, test: &toml_edit::Item, hash: &str) -> Option<(Range<usize>,
         return Some((last..last, format!(", hash = \"{hash}\"")));
     }
     let end = last + text[last..].find(['\r', '\n']).unwrap_or(text.len() - last);
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    Some((end..end, format!("{line_end}hash = \"{hash}\"")))
+    Some((end..end, format!("{}hash = \"{hash}\"", line_end(text))))
 }

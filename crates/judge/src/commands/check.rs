@@ -87,6 +87,9 @@ fn build_all(problem: &Problem, jobs: usize) -> Result<()> {
 
 fn check(library: &Library, name: &Path, options: &Check) -> Result<CheckReport> {
     let flags = Options { time_limit: options.time_limit, ..Options::default() };
+    if options.record {
+        source::open_problem(library, name)?.complete()?;
+    }
     let origin = source::open_problem(library, name)?;
     let mut problem = origin.problem(Purpose::Check, &flags)?;
     build_all(&problem, options.jobs.count())?;
