@@ -55,6 +55,46 @@ impl Grade {
         Grade { verdict: Verdict::Ce, compile_error: Some(complaint), ..Grade::default() }
     }
 
+    /// As it would have come out under a lower limit.
+    pub fn within(mut self, seconds: f64, suite: &Suite) -> Grade {
+        let is_over = |test: &TestResult| {
+            test.outcome.seconds > seconds && test.outcome.verdict() != Verdict::Tle
+        };
+        if !self.tests.iter().any(is_over) {
+            return self;
+        }
+        let mut marks = vec![None; suite.tests.len()];
+        for test in &mut self.tests {
+            if is_over(test) {
+                (test.outcome.cause, test.outcome.points) =
+                    (Some(Cause::Ended(Ending::OutOfCpuTime)), None);
+            }
+            marks[test.index] = Some((test.outcome.verdict(), test.outcome.points));
+        }
+        let first = self.tests.iter().find(|test| test.outcome.cause.is_some());
+        self.first_failure = first.map(|test| {
+            (test.name.clone(), Finding { case: Case::default(), outcome: test.outcome.clone() })
+        });
+        self.sum_up(&suite.root, &marks);
+        self
+    }
+
+    fn sum_up(&mut self, root: &Group, marks: &[Option<Mark>]) {
+        self.groups = Tally::of(root, marks).groups;
+        let whole = self.groups.last().expect("a suite has a root");
+        (self.verdict, self.score) = (whole.verdict, whole.score);
+        if let (Some((_, finding)), VerdictRule::FirstTest) =
+            (&self.first_failure, root.policy.verdict)
+        {
+            self.verdict = finding.outcome.verdict();
+        }
+    }
+
+    /// The test that took longest.
+    pub fn slowest(&self) -> Option<&TestResult> {
+        self.tests.iter().max_by(|a, b| a.outcome.seconds.total_cmp(&b.outcome.seconds))
+    }
+
     /// Whether it has failed, and would have just so with more time.
     pub fn fails_at_any_time_limit(&self) -> bool {
         !self.passed_all() && self.tests.iter().all(|test| test.outcome.verdict() != Verdict::Tle)
@@ -120,15 +160,9 @@ impl Grader<'_> {
         }
         let Progress { marks, first_failure, .. } =
             progress.into_inner().expect("no holder panics");
-        grade.groups = Tally::of(root, &marks).groups;
-        let whole = grade.groups.last().context("a suite has a root")?;
-        (grade.verdict, grade.score) = (whole.verdict, whole.score);
-        if let Some((index, finding)) = first_failure {
-            if root.policy.verdict == VerdictRule::FirstTest {
-                grade.verdict = finding.outcome.verdict();
-            }
-            grade.first_failure = Some((tests[index].name.clone(), finding));
-        }
+        grade.first_failure =
+            first_failure.map(|(index, finding)| (tests[index].name.clone(), finding));
+        grade.sum_up(root, &marks);
         Ok(grade)
     }
 

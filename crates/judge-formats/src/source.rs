@@ -3,7 +3,7 @@
 use crate::Options;
 use crate::contest_folder::{ContestFolder, FAILURES};
 use crate::package::{self, Package};
-use crate::problem_folder::Library;
+use crate::problem_folder::{Library, MANIFEST};
 use crate::spec_file::{self, SpecFile};
 use anyhow::{Result, bail};
 use judge_model::{Problem, Ranges};
@@ -76,9 +76,13 @@ pub fn open<'a>(library: &'a Library, name: &Path) -> Result<Box<dyn ProblemSour
     let id = name.to_string_lossy();
     Ok(match () {
         _ if library.ids().contains(id.trim_end_matches('/')) => Box::new(library.find(&id)?),
+        _ if name.join(MANIFEST).is_file() => Box::new(library.at(name)?),
         _ if package::is_package(name) => Box::new(Package::open(name)?),
         _ if name.is_dir() => {
-            bail!("the folder {} is no package: it has no problem.yaml", name.display())
+            bail!(
+                "the folder {} is no problem: it has no {MANIFEST} or problem.yaml",
+                name.display()
+            )
         }
         _ if spec_file::is_spec(name) => Box::new(SpecFile(name.to_path_buf())),
         _ if name.exists() || judge_run::languages::of(name).is_some() => {
@@ -91,6 +95,7 @@ pub fn open<'a>(library: &'a Library, name: &Path) -> Result<Box<dyn ProblemSour
 /// Whether a folder is a whole problem.
 pub fn is_problem(library: &Library, folder: &Path) -> bool {
     library.ids().contains(folder.to_string_lossy().trim_end_matches('/'))
+        || folder.join(MANIFEST).is_file()
         || package::is_package(folder)
 }
 

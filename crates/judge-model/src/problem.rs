@@ -33,6 +33,8 @@ pub struct Problem {
     /// For an input that is in no group.
     pub loosest_arguments: Arc<TestArguments>,
     pub submissions: Vec<Submission>,
+    /// What its setter should hear from `check`, though it is no fault.
+    pub notes: Vec<String>,
 }
 
 /// The files that solutions open, in place of the standard streams.

@@ -121,7 +121,7 @@ pub enum Command {
     )]
     Export {
         /// The problem
-        id: String,
+        id: PathBuf,
         /// The format
         #[arg(long, value_name = "JUDGE")]
         to: Site,
@@ -166,7 +166,7 @@ pub enum Site {
 
 #[derive(Args)]
 pub struct Check {
-    /// Problems, packages, or folders of packages [default: all problems]
+    /// Problems, packages, or folders of either [default: your own problems]
     #[arg(value_name = "ID|DIR")]
     pub ids: Vec<PathBuf>,
     /// Write the tests' hashes into problem.toml, and any answers or suite still missing

@@ -1,10 +1,12 @@
 //! Are a problem's tests sound, and are they strong enough for the solutions that come with it?
 
 mod expectation;
+mod parting;
 mod reach;
 pub(crate) mod solutions;
 mod tests;
 
+pub use parting::Parting;
 pub use solutions::Row;
 
 use anyhow::Result;
@@ -21,6 +23,8 @@ pub struct Inspection {
     pub time_limit: f64,
     /// Empty if the tests are too faulty to judge by.
     pub rows: Vec<Row>,
+    /// Known if some solution is declared too slow.
+    pub parting: Option<Parting>,
     pub notes: Vec<String>,
     pub faults: Vec<String>,
 }
@@ -32,7 +36,11 @@ pub fn inspect(
     rehash: bool,
     jobs: usize,
 ) -> Result<Inspection> {
-    let mut inspection = Inspection { time_limit: problem.limits.seconds, ..Inspection::default() };
+    let mut inspection = Inspection {
+        time_limit: problem.limits.seconds,
+        notes: problem.notes.clone(),
+        ..Inspection::default()
+    };
     inspection.faults.extend(suite.gap().into_iter().chain(suite.left_out.clone()));
     let reaches = tests::examine_all(problem, suite, rehash, jobs, &mut inspection)?;
     // Solutions could prove nothing by answers that are in doubt. Stored answers are not made here.

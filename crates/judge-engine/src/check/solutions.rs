@@ -1,6 +1,6 @@
 //! Runs every solution that comes with a problem, and holds it to what is declared.
 
-use super::{Inspection, expectation};
+use super::{Inspection, Parting, expectation};
 use crate::grade::MACHINE;
 use crate::{Grade, Grader, timing};
 use anyhow::{Context, Result};
@@ -96,6 +96,7 @@ pub fn check(
     if !tried.iter().any(|it| it.grade.is_ok() && it.submission.expectation.is_to_pass()) {
         inspection.faults.push("no accepted submission can run here".to_string());
     }
+    inspection.parting = Parting::of(&tried, suite);
     for Tried { submission, grade } in tried {
         let name = text::escape(submission.name.as_bytes());
         let fault = grade
@@ -105,7 +106,7 @@ pub fn check(
         inspection.rows.push(Row {
             name: submission.name.clone(),
             as_expected: fault.is_none(),
-            grade,
+            grade: grade.map(|grade| grade.within(limits.seconds, suite)),
         });
         inspection.faults.extend(fault.map(|fault| format!("{name} {fault}")));
     }

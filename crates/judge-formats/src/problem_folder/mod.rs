@@ -95,7 +95,33 @@ impl Library {
         if !self.ids().contains(id) {
             bail!(text::unknown("problem", id, self.ids().iter().map(String::as_str)));
         }
-        let root = self.root.clone().filter(|root| ids_under(root).iter().any(|own| own == id));
+        self.open(self.root.clone().filter(|root| ids_under(root).iter().any(|own| own == id)), id)
+    }
+
+    /// The problem whose `problem.toml` lies in this folder.
+    pub fn at(&self, folder: &Path) -> Result<ProblemFolder<'_>> {
+        let is_in_place = |folder: &PathBuf| {
+            folder.parent().is_some_and(|it| it.ends_with(PROBLEMS)) && folder.file_name().is_some()
+        };
+        let forms =
+            [folder.components().collect(), std::path::absolute(folder)?, folder.canonicalize()?];
+        let found = forms.into_iter().find(is_in_place).with_context(|| {
+            format!(
+                "{} has to lie in a folder named {PROBLEMS}, with {FIXTURES} beside that",
+                folder.display()
+            )
+        })?;
+        let id = found.file_name().unwrap_or_default().to_string_lossy();
+        self.open(found.ancestors().nth(2).map(Path::to_path_buf), &id)
+    }
+
+    /// Those under the root, or else the built-in ones.
+    pub fn own_ids(&self) -> BTreeSet<String> {
+        let own = BTreeSet::from_iter(self.root.iter().flat_map(|root| ids_under(root)));
+        if own.is_empty() { self.ids() } else { own }
+    }
+
+    fn open(&self, root: Option<PathBuf>, id: &str) -> Result<ProblemFolder<'_>> {
         let (path, text) = self
             .read(root.as_deref(), id, MANIFEST)?
             .with_context(|| format!("{id} has no {MANIFEST}"))?;
@@ -113,10 +139,11 @@ impl ProblemSource for ProblemFolder<'_> {
         if purpose == Purpose::Roles {
             return self.roles(flags);
         }
-        let problem = self.whole(flags)?;
+        let mut problem = self.whole(flags)?;
         if purpose == Purpose::Check {
             problem.validator()?;
             problem.solver()?;
+            problem.notes = self.omissions(&problem)?;
         }
         Ok(problem)
     }
@@ -175,9 +202,12 @@ impl ProblemFolder<'_> {
     fn whole(&self, flags: &Options) -> Result<Problem> {
         let root = self.root.clone().map_or_else(|| cache::unpack(&self.library.embedded), Ok)?;
         let (mut problem, folder) = (self.roles(flags)?, root.join(PROBLEMS).join(&self.id));
-        problem.statement = files::entries(&folder)?
+        // A page or a PDF that was made from the text may lie beside it.
+        let statements = files::entries(&folder)?
             .into_iter()
-            .find(|it| it.file_stem().is_some_and(|it| it == "statement"));
+            .filter(|it| it.file_stem().is_some_and(|it| it == "statement"));
+        problem.statement =
+            statements.min_by_key(|path| path.extension().is_none_or(|it| it != "md"));
         let layout =
             suite::Layout::of(&self.manifest, folder.clone(), root.join(FIXTURES).join(&self.id))?;
         problem.suite = Some(Box::new(move |problem| layout.suite(problem)));
@@ -205,6 +235,43 @@ impl ProblemFolder<'_> {
             });
         }
         Ok(problem)
+    }
+
+    /// What a finished problem would have.
+    fn omissions(&self, problem: &Problem) -> Result<Vec<String>> {
+        let (Some(folder), Some(fixtures)) = (self.folder(), self.fixtures()) else {
+            return Ok(Vec::new());
+        };
+        let programs = problem.submissions.iter().map(|it| it.path.clone());
+        let declared = Vec::from_iter(
+            programs
+                .chain(problem.naive.as_ref().and_then(|it| it.path()))
+                .flat_map(fs::canonicalize),
+        );
+        let mut notes = Vec::new();
+        for path in files::entries(&folder.join("solutions"))? {
+            if judge_run::languages::of(&path).is_some()
+                && !declared.contains(&path.canonicalize()?)
+            {
+                notes.push(format!(
+                    "{} is not among the [[solutions]], so it is not run",
+                    text::path(path.strip_prefix(&folder)?)
+                ));
+            }
+        }
+        notes.extend(problem.statement.is_none().then(|| "there is no statement.md".to_string()));
+        if !crate::test_folder::fixtures(&fixtures, false)?.iter().any(Test::is_sample) {
+            notes.push(format!(
+                "there is no sample; add {}",
+                text::path(&fixtures.join("sample.in"))
+            ));
+        }
+        if self.manifest.tests.is_none() && self.manifest.spec.is_some() {
+            notes.push(
+                "there are no [[tests]] yet; --record writes a suite from the spec".to_string(),
+            );
+        }
+        Ok(notes)
     }
 
     fn options(&self) -> Result<Options> {

@@ -5,8 +5,8 @@ use crate::report::{self, check::CheckReport};
 use crate::signals;
 use anyhow::{Context, Result, ensure};
 use judge_base::events::Task;
-use judge_base::{text, workers};
-use judge_formats::problem_folder::{Library, MANIFEST, record_hashes};
+use judge_base::{files, text, workers};
+use judge_formats::problem_folder::{Library, MANIFEST, PROBLEMS, record_hashes};
 use judge_formats::{Options, Purpose, package, source};
 use judge_model::Problem;
 use judge_run::languages::{self, Runtime};
@@ -48,16 +48,26 @@ pub fn run(library: &Library, options: &Check) -> Result<bool> {
     Ok(reports.iter().all(CheckReport::passed))
 }
 
-/// With each contest's folder replaced by its packages.
+/// With each folder of a workspace or a contest replaced by its problems.
 fn names(library: &Library, options: &Check) -> Result<Vec<PathBuf>> {
-    let ids = library.ids();
-    let mut names =
-        Vec::from_iter(ids.iter().filter(|_| options.ids.is_empty()).map(PathBuf::from));
+    let mut names = Vec::new();
+    if options.ids.is_empty() {
+        names.extend(library.own_ids().into_iter().map(PathBuf::from));
+    }
     for name in &options.ids {
-        let is_folder =
-            name.is_dir() && !ids.contains(name.to_string_lossy().trim_end_matches('/'));
-        let found = if is_folder { package::packages_in(name)? } else { vec![name.clone()] };
-        ensure!(!found.is_empty(), "there is no problem.yaml in or under {}", name.display());
+        if !name.is_dir() || source::is_problem(library, name) {
+            names.push(name.clone());
+            continue;
+        }
+        let mut found = [files::entries(name)?, files::entries(&name.join(PROBLEMS))?].concat();
+        found.retain(|folder| folder.join(MANIFEST).is_file());
+        // Packages in a workspace are most likely its own exports.
+        let found = if found.is_empty() { package::packages_in(name)? } else { found };
+        ensure!(
+            !found.is_empty(),
+            "there is no {MANIFEST} or problem.yaml in or under {}",
+            name.display()
+        );
         names.extend(found);
     }
     Ok(names)

@@ -56,7 +56,8 @@ pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
         Command::New { id } => new::run(cli.root.clone(), id).map(|()| true)?,
         Command::Listen { port, once } => listen::run(*port, *once).map(|()| true)?,
         Command::Export { id, to, out, jobs } => {
-            export::run(&library()?.find(id)?, *to, out, jobs.count()).map(|()| true)?
+            export::run(&*source::open_problem(&library()?, id)?, *to, out, jobs.count())
+                .map(|()| true)?
         }
         Command::Bundle { id } => report::print_raw(&bundle(&library()?, id)?).map(|()| true)?,
         Command::Completions { shell } => {

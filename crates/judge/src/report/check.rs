@@ -1,10 +1,10 @@
 //! The result of `judge check`, as text or JSON.
 
 use super::test::with_optional;
-use super::{Score, paint, painted, table};
+use super::{Score, paint, painted, rounded, table};
 use anyhow::Result;
 use judge_base::text::{self, escape};
-use judge_engine::check::{Inspection, Row};
+use judge_engine::check::{Inspection, Parting, Row};
 use serde_json::{Value, json};
 use std::fmt::Write;
 
@@ -22,6 +22,7 @@ fn row_json(Row { name, grade, as_expected }: &Row, prefix: &str) -> Value {
         "verdict": grade.as_ref().map_or("skipped".to_string(), |grade| grade.verdict.to_string()),
         "score": grade.as_ref().ok().map(|grade| Score(grade.score)),
         "as_expected": as_expected,
+        "seconds": grade.as_ref().ok().and_then(|grade| grade.slowest()).map(|test| rounded(test.outcome.seconds, 3)),
     });
     with_optional(fields, [("detail", grade.as_ref().err().cloned())])
 }
@@ -46,9 +47,19 @@ impl CheckReport {
     }
 
     pub fn json(&self) -> Value {
-        let Inspection { time_limit, rows, faults, notes, .. } = &self.inspection;
+        let Inspection { time_limit, rows, faults, notes, parting, .. } = &self.inspection;
         let solutions = Vec::from_iter(rows.iter().map(|row| row_json(row, "")));
-        json!({ "problem": self.id, "passed": self.passed(), "time_limit": time_limit, "solutions": solutions, "faults": faults, "notes": notes })
+        let range =
+            parting.map(|it| [it.accepted_seconds, it.slow_seconds].map(|end| rounded(end, 3)));
+        json!({
+            "problem": self.id,
+            "passed": self.passed(),
+            "time_limit": time_limit,
+            "time_limit_range": range,
+            "solutions": solutions,
+            "faults": faults,
+            "notes": notes,
+        })
     }
 
     pub fn text(&self) -> Result<String> {
@@ -70,6 +81,18 @@ impl CheckReport {
         if !inspection.rows.is_empty() {
             write!(text, "\n{}\n", self.matrix()?)?;
         }
+        if let Some(Parting { accepted_seconds, slow_seconds }) = inspection.parting {
+            match accepted_seconds < slow_seconds {
+                true => writeln!(
+                    text,
+                    "Any time limit from {accepted_seconds:.2} s to {slow_seconds:.2} s parts the accepted from the slow"
+                )?,
+                false => writeln!(
+                    text,
+                    "No time limit parts the accepted, at {accepted_seconds:.2} s, from the slow, at {slow_seconds:.2} s"
+                )?,
+            }
+        }
         for reason in inspection.rows.iter().filter_map(|row| row.grade.as_ref().err()) {
             writeln!(text, "skipped: {}", escape(reason.as_bytes()))?;
         }
@@ -90,11 +113,15 @@ impl CheckReport {
         } else {
             self.subtasks.iter().map(heading).collect()
         };
-        let mut matrix = format!("solution\t{columns}score\tfirst failure\n");
+        let mut matrix = format!("solution\t{columns}score\tslowest\tfirst failure\n");
         for Row { name, grade, .. } in &self.inspection.rows {
             let name = escape(name.as_bytes());
             let Ok(grade) = grade else {
-                writeln!(matrix, "{name}\tskipped\t{}", "\t".repeat(self.subtasks.len().max(1)))?;
+                writeln!(
+                    matrix,
+                    "{name}\tskipped\t{}",
+                    "\t".repeat(self.subtasks.len().max(1) + 1)
+                )?;
                 continue;
             };
             let cell = |subtask: &String| match grade
@@ -113,7 +140,16 @@ impl CheckReport {
             };
             let failure =
                 escape(grade.first_failure.as_ref().map_or("", |(name, _)| name).as_bytes());
-            writeln!(matrix, "{name}\t{}\t{}\t{failure}", cells.join("\t"), Score(grade.score))?;
+            let slowest = grade
+                .slowest()
+                .map(|test| format!("{:.2} s", test.outcome.seconds))
+                .unwrap_or_default();
+            writeln!(
+                matrix,
+                "{name}\t{}\t{}\t{slowest}\t{failure}",
+                cells.join("\t"),
+                Score(grade.score)
+            )?;
         }
         table(&matrix)
     }
