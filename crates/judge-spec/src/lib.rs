@@ -10,6 +10,7 @@ mod error;
 pub mod expr;
 pub mod model;
 pub mod properties;
+pub mod prose;
 mod range;
 mod read;
 mod resolve;
