@@ -11,6 +11,7 @@ pub mod problem_folder;
 mod role_names;
 pub mod source;
 pub mod spec_file;
+pub mod statement;
 pub mod test_folder;
 
 pub use options::{GeneratorCall, Options};

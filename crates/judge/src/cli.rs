@@ -115,6 +115,18 @@ pub enum Command {
         after_help = "Examples:\n  judge check\n  judge check my-problem --record\n  judge check contest/"
     )]
     Check(Check),
+    /// Make one page to hand out, or a PDF; several problems make a booklet
+    #[command(
+        after_help = "Examples:\n  judge statement my-problem --out my-problem.html\n  judge statement a b c --out contest.pdf"
+    )]
+    Statement {
+        /// The problems
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<PathBuf>,
+        /// The .html or .pdf file to write
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
     /// Write a problem as an ICPC package, or as a zip for Luogu or Hydro
     #[command(
         after_help = "Examples:\n  judge export my-problem --to icpc --out myproblem\n  judge export salary-thuwc --to luogu --out salary.zip"

@@ -5,6 +5,7 @@ use anyhow::Result;
 use judge_base::files;
 use judge_base::text::{self, escape};
 use judge_formats::problem_folder::Library;
+use judge_formats::statement::Statement;
 use judge_formats::{Options, ProblemSource, Purpose, source};
 use judge_model::{Parameters, Problem};
 use std::fmt::Write;
@@ -24,8 +25,14 @@ pub fn show(library: &Library, name: &Path) -> Result<()> {
     let origin = source::open_problem(library, name)?;
     let problem = origin.problem(Purpose::Test, &Options::default())?;
     let limits = describe(&*origin, &problem)?;
-    let statement = problem.statement.map(|path| files::read_text(Some(&path))).transpose()?;
-    let statement = statement.unwrap_or(b"There is no statement.".into());
+    let mut statement = match &problem.statement {
+        Some(path) => files::read_text(Some(path))?,
+        None => b"There is no statement.".into(),
+    };
+    if !problem.is_package && statement.windows(2).any(|it| it == b"{{") {
+        let filled = Statement::of(&problem, &origin.subtasks(), Some(&problem.suite()?))?;
+        statement = format!("# {}\n\n{}", problem.title, filled.markdown).into();
+    }
     let line = |line: &[u8]| {
         Vec::from_iter(line.split(|&byte| byte == b'\t').map(escape)).join("\t") + "\n"
     };

@@ -9,6 +9,7 @@ mod new;
 mod replay;
 mod run;
 mod spec;
+mod statement;
 mod stress;
 mod subject;
 mod test;
@@ -59,6 +60,7 @@ pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
             export::run(&*source::open_problem(&library()?, id)?, *to, out, jobs.count())
                 .map(|()| true)?
         }
+        Command::Statement { ids, out } => statement::run(&library()?, ids, out).map(|()| true)?,
         Command::Bundle { id } => report::print_raw(&bundle(&library()?, id)?).map(|()| true)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

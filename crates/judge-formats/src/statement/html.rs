@@ -1,0 +1,173 @@
+//! Statements as one page that needs no network and no script. Formulas become MathML.
+
+use super::{Statement, parse};
+use anyhow::{Context, Result, anyhow, bail};
+use base64::Engine;
+use judge_base::{events, files, text};
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd, TextMergeStream, html};
+use std::fmt::Write;
+
+const STYLE: &str = include_str!("page.css");
+/// Markdown has no way to say these. With no attributes they can do no harm.
+const PLAIN_TAGS: &str = r"\A\s*(?:</?(?:br|sub|sup|u|b|i|center)\s*/?>\s*)+\z";
+const IMAGE_TYPES: [(&str, &str); 6] = [
+    ("png", "png"),
+    ("jpg", "jpeg"),
+    ("jpeg", "jpeg"),
+    ("gif", "gif"),
+    ("svg", "svg+xml"),
+    ("webp", "webp"),
+];
+
+fn escaped(text: &str) -> String {
+    let mut html = String::new();
+    html::push_html(&mut html, [Event::Text(text.into())].into_iter());
+    html
+}
+
+/// Several make a booklet, with a letter for each.
+pub fn page(statements: &[Statement]) -> Result<String> {
+    let title = escaped(&Vec::from_iter(statements.iter().map(|it| it.title.as_str())).join(", "));
+    let mut page = format!(
+        "<!doctype html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n",
+        statements.first().map_or("en", |it| it.wording.code)
+    );
+    for (index, statement) in statements.iter().enumerate() {
+        let label = match statements.len() {
+            1 => String::new(),
+            2..=26 => format!("{}. ", char::from(b'A' + index as u8)),
+            _ => format!("{}. ", index + 1),
+        };
+        let body = statement.body().with_context(|| statement.path.display().to_string())?;
+        let (code, title) = (statement.wording.code, escaped(&statement.title));
+        writeln!(
+            page,
+            "<article lang=\"{code}\">\n<h1>{label}{title}</h1>\n{}\n{body}</article>",
+            statement.facts()
+        )?;
+    }
+    Ok(page + "</html>\n")
+}
+
+impl Statement {
+    fn facts(&self) -> String {
+        let Statement { wording, limits, files, .. } = self;
+        let facts = [
+            (wording.time_limit, Some(format!("{} {}", limits.seconds, wording.seconds))),
+            (wording.memory_limit, Some(format!("{} MiB", limits.memory_mib))),
+            (wording.input_file, files.input.clone()),
+            (wording.output_file, files.output.clone()),
+        ];
+        let facts = facts
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("<span>{name}{}</span>", escaped(&value?))));
+        format!("<p class=\"facts\">{}</p>", String::from_iter(facts))
+    }
+
+    fn body(&self) -> Result<String> {
+        let plain_tags = regex_lite::Regex::new(PLAIN_TAGS)?;
+        let converter = LatexToMathML::new(MathCoreConfig::default())
+            .map_err(|it| anyhow!(it.0.error_message()))?;
+        let math = |tex: &str, display| match converter.convert_with_local_counter(tex, display) {
+            Ok(mathml) => Ok(Event::InlineHtml(mathml.into())),
+            Err(error) => Err(anyhow!(
+                "in the formula ${}$: {}",
+                text::excerpt(tex.trim().as_bytes(), 60),
+                error.error_message()
+            )),
+        };
+        let (mut events, mut source, mut is_in_comment) =
+            (Vec::new(), TextMergeStream::new(parse(&self.markdown)), false);
+        while let Some(mut event) = source.next() {
+            match &mut event {
+                Event::InlineMath(tex) => event = math(tex, MathDisplay::Inline)?,
+                Event::DisplayMath(tex) => event = math(tex, MathDisplay::Block)?,
+                // A setter's note to self must not reach the contestants.
+                Event::Html(raw) | Event::InlineHtml(raw)
+                    if is_in_comment || raw.trim_start().starts_with("<!--") =>
+                {
+                    is_in_comment = !raw.contains("-->");
+                    continue;
+                }
+                Event::Html(raw) | Event::InlineHtml(raw) if !plain_tags.is_match(raw) => {
+                    events::warn(format!(
+                        "in {}, HTML is shown as text: {}",
+                        self.path.display(),
+                        text::excerpt(raw.trim().as_bytes(), 30)
+                    ));
+                    event = Event::Text(raw.clone());
+                }
+                Event::Start(Tag::Image { dest_url, .. })
+                    if !dest_url.starts_with("data:image/") =>
+                {
+                    *dest_url = self.embedded(dest_url)?.into();
+                }
+                Event::Start(Tag::Link { dest_url, .. })
+                    if !["http://", "https://", "#"].iter().any(|it| dest_url.starts_with(it)) =>
+                {
+                    *dest_url = "#".into();
+                }
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                    let (kind, number) =
+                        info.split_at(info.find(|it: char| it.is_ascii_digit()).unwrap_or(0));
+                    if ["input", "output", "interaction"].contains(&kind) {
+                        let inside =
+                            source.by_ref().take_while(|it| *it != Event::End(TagEnd::CodeBlock));
+                        let lines = inside.filter_map(|it| {
+                            if let Event::Text(text) = it { Some(text.into_string()) } else { None }
+                        });
+                        event = Event::Html(
+                            self.sample(kind, &escaped(number), &String::from_iter(lines)).into(),
+                        );
+                    }
+                }
+                _ => {}
+            }
+            events.push(event);
+        }
+        let mut body = String::new();
+        html::push_html(&mut body, events.into_iter());
+        Ok(body)
+    }
+
+    fn embedded(&self, address: &str) -> Result<String> {
+        let path = self.image(address)?;
+        let extension = path.extension().unwrap_or_default();
+        let Some((_, kind)) = IMAGE_TYPES.iter().find(|it| extension.eq_ignore_ascii_case(it.0))
+        else {
+            bail!("a page cannot show {}; use PNG, JPEG or SVG", path.display());
+        };
+        Ok(format!(
+            "data:image/{kind};base64,{}",
+            base64::prelude::BASE64_STANDARD.encode(files::read_raw(Some(&path))?)
+        ))
+    }
+
+    fn sample(&self, kind: &str, number: &str, text: &str) -> String {
+        let wording = self.wording;
+        if kind != "interaction" {
+            let name = if kind == "input" { wording.input } else { wording.output };
+            return format!(
+                "<div class=\"{kind}\"><h3>{name} {number}</h3><pre>\n{}</pre></div>",
+                escaped(text)
+            );
+        }
+        let lines = Vec::from_iter(
+            text.lines().map(|line| (line.starts_with('>'), line.get(2..).unwrap_or_default())),
+        );
+        let turns = lines.chunk_by(|a, b| a.0 == b.0).map(|turn| {
+            let said = format!(
+                "<pre>\n{}</pre>",
+                escaped(&Vec::from_iter(turn.iter().map(|line| line.1)).join("\n"))
+            );
+            if turn[0].0 { format!("<tr><td><td>{said}") } else { format!("<tr><td>{said}<td>") }
+        });
+        let [read, written] = wording.sides;
+        format!(
+            "<table class=\"interaction\"><tr><th>{read}<th>{written}{}</table>\n",
+            String::from_iter(turns)
+        )
+    }
+}

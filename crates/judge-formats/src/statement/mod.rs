@@ -1,0 +1,154 @@
+//! A statement: the setter's Markdown, with its limits, subtasks and samples taken from the problem
+//! so that they cannot go stale. It becomes a page, a PDF, or LaTeX for a package.
+
+mod html;
+mod output;
+mod parts;
+mod wording;
+
+pub use output::write;
+pub(crate) use parts::interaction;
+
+use self::wording::Wording;
+use crate::source::SubtaskSummary;
+use anyhow::{Context, Result, bail, ensure};
+use judge_base::{files, text};
+use judge_model::{Limits, NamedFiles, Problem, Suite};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
+use std::path::{Path, PathBuf};
+
+const PARTS: [&str; 3] = ["limits", "subtasks", "samples"];
+
+pub struct Statement {
+    title: String,
+    /// The setter's file, beside which its images lie.
+    path: PathBuf,
+    /// With the parts in their places, and without its own title.
+    pub markdown: String,
+    wording: &'static Wording,
+    limits: Limits,
+    files: NamedFiles,
+}
+
+fn parse(markdown: &str) -> Parser<'_> {
+    let extensions = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    Parser::new_ext(markdown, extensions)
+}
+
+pub fn is_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|it| {
+        ["md", "markdown", "txt"].iter().any(|kind| it.eq_ignore_ascii_case(kind))
+    })
+}
+
+impl Statement {
+    /// Without a `suite` it has no samples, for a site that adds them itself.
+    pub fn of(
+        problem: &Problem,
+        subtasks: &[SubtaskSummary],
+        suite: Option<&Suite>,
+    ) -> Result<Statement> {
+        let id = problem.id.as_deref().unwrap_or_default();
+        let path =
+            problem.statement.clone().with_context(|| format!("{id} has no statement.md"))?;
+        ensure!(is_markdown(&path), "{} is not in Markdown", path.display());
+        let source = files::read_string(&path)?;
+        let wording = Wording::of(&source);
+        let samples =
+            suite.map(|suite| parts::samples(problem, suite)).transpose()?.unwrap_or_default();
+        let parts =
+            [parts::limits(problem, wording), parts::subtasks(problem, subtasks, wording), samples];
+        let (mut markdown, placed) =
+            with_parts(&source, &parts).with_context(|| path.display().to_string())?;
+
+        let tells_subtasks =
+            source.to_lowercase().contains(&wording.subtask_columns[0].to_lowercase());
+        let headings = [
+            None,
+            Some(wording.subtasks).filter(|_| subtasks.len() > 1 && !tells_subtasks),
+            Some(wording.samples),
+        ];
+        for ((part, is_placed), heading) in parts.iter().zip(placed).zip(headings) {
+            if let Some(heading) = heading.filter(|_| !is_placed && !part.is_empty()) {
+                markdown = format!("{}\n\n## {heading}\n\n{part}", markdown.trim_end());
+            }
+        }
+        let (title, limits, files) = (problem.title.clone(), problem.limits, problem.files.clone());
+        Ok(Statement {
+            title,
+            path,
+            markdown: markdown.trim().to_string() + "\n",
+            wording,
+            limits,
+            files,
+        })
+    }
+
+    /// The file that an image's address names.
+    fn image(&self, address: &str) -> Result<PathBuf> {
+        ensure!(
+            !address.contains("://") && !address.starts_with("//"),
+            "the image {address} is on the network; save it beside the statement"
+        );
+        let folder = files::folder_of(&self.path);
+        let found = [address.to_string(), address.replace("%20", " ")]
+            .map(|name| folder.join(name))
+            .into_iter()
+            .find(|it| it.is_file());
+        found.with_context(|| format!("there is no image {}", folder.join(address).display()))
+    }
+}
+
+/// The text less its title, with each `{{name}}` outside code and formulas replaced; and which parts it had.
+fn with_parts(source: &str, parts: &[String; 3]) -> Result<(String, [bool; 3])> {
+    let blank = regex_lite::Regex::new(r"\{\{ *(\w+) *\}\}")?;
+    let (mut text, mut done, mut placed, mut is_code) = (String::new(), 0, [false; 3], false);
+    for (index, (event, range)) in
+        TextMergeWithOffset::new(parse(source).into_offset_iter()).enumerate()
+    {
+        match event {
+            Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if index == 0 => {
+                done = range.end
+            }
+            Event::Start(Tag::CodeBlock(_)) => is_code = true,
+            Event::End(TagEnd::CodeBlock) => is_code = false,
+            Event::Text(_) if !is_code && range.start >= done => {
+                for found in blank.captures_iter(&source[range.clone()]) {
+                    let whole = found.get(0).context("a match has a whole")?;
+                    let Some(part) = PARTS.iter().position(|name| **name == found[1]) else {
+                        let line = source[..range.start].split('\n').count();
+                        bail!("line {line}: {}", text::unknown("part", &found[1], PARTS));
+                    };
+                    text += &format!(
+                        "{}\n\n{}\n",
+                        &source[done..range.start + whole.start()].trim_end(),
+                        parts[part].trim_end()
+                    );
+                    (done, placed[part]) = (range.start + whole.end(), true);
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok((text + &source[done..], placed))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn parts_go_where_the_text_asks_but_not_into_code() {
+        let parts = ["L", "T", "S"].map(String::from);
+        let filled =
+            super::with_parts("# Title\nA `{{limits}}` $x^{{y}}$\n\n{{ samples }}\nB\n", &parts)
+                .unwrap();
+        assert_eq!(
+            filled,
+            ("A `{{limits}}` $x^{{y}}$\n\nS\n\nB\n".to_string(), [false, false, true])
+        );
+        let slip = super::with_parts("A\n\n{{sample}}", &parts).unwrap_err();
+        assert_eq!(
+            slip.to_string(),
+            "line 3: there is no part \"sample\"; did you mean \"samples\"?"
+        );
+    }
+}

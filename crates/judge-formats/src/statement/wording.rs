@@ -1,0 +1,146 @@
+//! The few words that the judge adds to a statement, in each language that it has them in.
+
+use judge_spec::prose::Sentence;
+
+pub struct Wording {
+    /// As HTML and packages name the language.
+    pub code: &'static str,
+    pub time_limit: &'static str,
+    pub memory_limit: &'static str,
+    pub seconds: &'static str,
+    pub input_file: &'static str,
+    pub output_file: &'static str,
+    pub samples: &'static str,
+    pub input: &'static str,
+    pub output: &'static str,
+    /// The two sides of an interaction.
+    pub sides: [&'static str; 2],
+    pub subtasks: &'static str,
+    pub subtask_columns: [&'static str; 3],
+    pub no_more_limits: &'static str,
+    pub separator: &'static str,
+    letters: &'static str,
+    /// `{all}` stands for all the arguments, `{n}` for the first and `{ends}` for the others.
+    properties: [(&'static str, &'static str); 12],
+}
+
+static ENGLISH: Wording = Wording {
+    code: "en",
+    time_limit: "Time limit: ",
+    memory_limit: "Memory limit: ",
+    seconds: "s",
+    input_file: "Input file: ",
+    output_file: "Output file: ",
+    samples: "Samples",
+    input: "Input",
+    output: "Output",
+    sides: ["Your program reads", "Your program writes"],
+    subtasks: "Subtasks",
+    subtask_columns: ["Subtask", "Points", "Further limits"],
+    no_more_limits: "None",
+    separator: "; ",
+    letters: "{all} has only the characters {class}",
+    properties: [
+        ("distinct", "All {all} are different"),
+        ("sorted", "{all} never decreases"),
+        ("increasing", "{all} strictly increases"),
+        ("permutation", "The {all} form a permutation"),
+        ("balanced", "The brackets in {all} are balanced"),
+        ("prime", "{all} is prime"),
+        ("tree", "The edges {ends} form a tree on {n} vertices"),
+        ("path", "The edges {ends} form a path on {n} vertices"),
+        ("star", "The edges {ends} form a star on {n} vertices"),
+        ("simple", "The edges {ends} lie among {n} vertices, and none is a loop or comes twice"),
+        ("connected", "The edges {ends} connect all {n} vertices"),
+        ("acyclic", "The directed edges {ends} among {n} vertices form no cycle"),
+    ],
+};
+
+static CHINESE: Wording = Wording {
+    code: "zh",
+    time_limit: "时间限制：",
+    memory_limit: "空间限制：",
+    seconds: "秒",
+    input_file: "输入文件：",
+    output_file: "输出文件：",
+    samples: "样例",
+    input: "输入",
+    output: "输出",
+    sides: ["你的程序读入", "你的程序输出"],
+    subtasks: "子任务",
+    subtask_columns: ["子任务", "分值", "附加限制"],
+    no_more_limits: "无",
+    separator: "；",
+    letters: "{all} 仅包含字符 {class}",
+    properties: [
+        ("distinct", "{all} 两两不同"),
+        ("sorted", "{all} 单调不降"),
+        ("increasing", "{all} 严格递增"),
+        ("permutation", "{all} 构成一个排列"),
+        ("balanced", "{all} 是合法的括号序列"),
+        ("prime", "{all} 是质数"),
+        ("tree", "所有边 {ends} 构成一棵 {n} 个点的树"),
+        ("path", "所有边 {ends} 构成一条 {n} 个点的链"),
+        ("star", "所有边 {ends} 构成一个 {n} 个点的菊花图"),
+        ("simple", "所有边 {ends} 构成一张 {n} 个点的图，没有重边和自环"),
+        ("connected", "所有边 {ends} 使 {n} 个点连通"),
+        ("acyclic", "所有有向边 {ends} 构成一张 {n} 个点的无环图"),
+    ],
+};
+
+impl Wording {
+    /// Chinese where that is most of the words, and else English. Japanese is told by its kana.
+    pub fn of(text: &str) -> &'static Wording {
+        let count = |range: std::ops::RangeInclusive<char>| {
+            text.chars().filter(|it| range.contains(it)).count()
+        };
+        let han = count('\u{4e00}'..='\u{9fff}');
+        if 4 * han > count('a'..='z') && han > 4 * count('\u{3040}'..='\u{30ff}') {
+            &CHINESE
+        } else {
+            &ENGLISH
+        }
+    }
+
+    /// In Markdown.
+    pub fn say(&self, sentence: &Sentence) -> String {
+        let tuple = |parts: &[String]| match parts {
+            [only] => format!("${only}$"),
+            _ => format!("$({})$", parts.join(", ")),
+        };
+        match sentence {
+            Sentence::Formula(tex) => format!("${tex}$"),
+            Sentence::Letters(names, class) => self
+                .letters
+                .replace("{all}", &format!("${names}$"))
+                .replace("{class}", &format!("`` {class} ``")),
+            Sentence::Property(name, arguments) => {
+                let pattern =
+                    self.properties.iter().find(|it| it.0 == name).map_or("{all}", |it| it.1);
+                let (first, others) = arguments.split_at(1);
+                pattern
+                    .replace("{all}", &tuple(arguments))
+                    .replace("{n}", &tuple(first))
+                    .replace("{ends}", &tuple(others))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use judge_spec::model::PropertyKind;
+
+    #[test]
+    fn every_property_has_its_words() {
+        for wording in [&super::ENGLISH, &super::CHINESE] {
+            for (name, _) in PropertyKind::NAMED {
+                assert!(
+                    wording.properties.iter().any(|it| it.0 == name),
+                    "{name} in {}",
+                    wording.code
+                );
+            }
+        }
+    }
+}
