@@ -14,6 +14,7 @@ pub mod prose;
 mod range;
 mod read;
 mod resolve;
+pub mod standalone;
 mod syntax;
 
 pub use draw::{Sizes, Style};

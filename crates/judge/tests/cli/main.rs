@@ -18,6 +18,7 @@ mod packages;
 mod running;
 mod shortcuts;
 mod specs;
+mod standalone;
 mod stressing;
 mod support;
 mod test_folders;
