@@ -22,7 +22,7 @@ lint:
     cargo clippy --locked --package best-moments --no-default-features -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --lib --document-private-items
     # Single-file programs belong to no crate.
-    for file in problems/**/*.rs crates/judge/{template,tests/programs,validators}/**/*.rs bench/peers/*.rs; do
+    for file in problems/**/*.rs crates/judge/{template,tests/programs}/**/*.rs bench/peers/*.rs; do
         rustfmt --check --edition 2021 "$file"
         if grep -q '^fn main' "$file"; then
             clippy-driver --edition 2021 --emit metadata --out-dir {{ quote(target) }}/lint -D warnings "$file"

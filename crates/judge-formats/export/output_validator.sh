@@ -1,8 +1,8 @@
 #!/bin/sh
-# Runs a checker or an interactor that follows testlib, as `run INPUT ANSWER FEEDBACK/ WORTH`.
+# Runs a checker or an interactor that follows testlib, as `run INPUT ANSWER FEEDBACK/ [WORTH]`.
 here=$(dirname "$0")
 said="$3/judgemessage.txt"
-worth=${4:-0}
+worth=${4-}
 output=$(mktemp) || exit 1
 trap 'rm -f "$output"' EXIT
 
@@ -36,5 +36,10 @@ case $share in
     "") exit 1 ;;
     0) exit 43 ;;
 esac
+# Without a worth, the problem has no points.
+if [ -z "$worth" ]; then
+    [ "$share" = 1 ] && exit 42
+    exit 43
+fi
 awk -v share="$share" -v worth="$worth" 'BEGIN { print share * worth }' > "$3/score.txt"
 exit 42

@@ -1,7 +1,13 @@
 #!/bin/sh
-# Runs a validator that exits with 0 and reports lines of `name value...`. Each argument is
-# `name=lowest:highest`, and what is reported has to lie within it.
-seen=$("$(dirname "$0")/validator") || exit 43
+# Runs a validator that exits with 0 and reports lines of `name value...`. After any `--group NAME`,
+# each argument is `name=lowest:highest`, and what is reported has to lie within it.
+takes_group=false
+group=
+if [ "${1-}" = --group ]; then
+    if $takes_group; then group=$2; fi
+    shift 2
+fi
+seen=$("$(dirname "$0")/validator" ${group:+--group "$group"}) || exit 43
 for limit in "$@"; do
     name=${limit%=*}
     range=${limit##*=}

@@ -1,6 +1,7 @@
 //! An ICPC package, in the legacy format, which every judge that takes packages reads.
 
 use super::{Export, quoted, wrappers};
+use crate::statement;
 use anyhow::{Context, Result};
 use judge_base::events::Task;
 use judge_base::{MIB, files, workers};
@@ -21,9 +22,25 @@ fn plain(name: &str) -> String {
 
 impl Export<'_> {
     fn is_scored(&self) -> bool {
+        let gives_points = |path: PathBuf| {
+            let text =
+                String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
+            ["quitp", "_pc(", "points ", "partially"].iter().any(|sign| text.contains(sign))
+        };
+        let checker = match &self.problem.output_check {
+            OutputCheck::Interactor(interactor) => interactor.checker().and_then(|it| it.path()),
+            _ => None,
+        };
         self.suite.subtasks().len() > 1
             || self.suite.root.out_of != Some(100.0)
-            || !matches!(self.problem.output_check, OutputCheck::Tokens(_))
+            || self
+                .problem
+                .output_check
+                .role()
+                .and_then(Role::path)
+                .into_iter()
+                .chain(checker)
+                .any(gives_points)
     }
 
     pub(super) fn as_package(&self, folder: &Path) -> Result<Vec<String>> {
@@ -36,17 +53,34 @@ impl Export<'_> {
             &folder.join(".timelimit"),
             format!("{}\n", self.problem.limits.seconds).as_bytes(),
         )?;
-        let name = self.problem.title.replace(|it| "\\{}$&#^_%~\n".contains(it), " ");
-        let statement = self.statement()?.replace("\\end{verbatim}", "");
-        let statement = format!(
-            "\\problemname{{{name}}}\n\n\\begin{{verbatim}}\n{statement}\n\\end{{verbatim}}\n"
-        );
-        files::create(&folder.join("problem_statement/problem.en.tex"), statement.as_bytes())?;
+        self.write_statement(&folder.join("problem_statement"), &mut notes)?;
         if matches!(self.problem.output_check, OutputCheck::Tokens(Tokens { numbers: Some(_), .. }))
         {
             notes.push("in a package the tolerance applies to integers too".to_string());
         }
         Ok(notes)
+    }
+
+    fn write_statement(&self, folder: &Path, notes: &mut Vec<String>) -> Result<()> {
+        let (mut text, mut language) = (statement::problem_name(&self.problem.title), "en");
+        match (self.statement(false)?, &self.problem.statement) {
+            (Some(statement), _) => {
+                let images;
+                ((text, images), language) = (statement.latex()?, statement.language());
+                images
+                    .iter()
+                    .try_for_each(|(name, bytes)| files::create(&folder.join(name), bytes))?;
+            }
+            (None, Some(path)) if path.extension().is_some_and(|it| it == "tex") => {
+                let own = files::read_string(path)?;
+                text = if own.contains("\\problemname") { own } else { text + &own };
+            }
+            _ => notes.push(
+                "there is no statement in Markdown or LaTeX, so the package has a title alone"
+                    .to_string(),
+            ),
+        }
+        files::create(&folder.join(format!("problem.{language}.tex")), text.as_bytes())
     }
 
     fn settings(&self, longest_answer: usize) -> Result<String> {
@@ -66,9 +100,10 @@ impl Export<'_> {
         if self.is_scored() {
             text += "type: scoring\ngrading:\n  show_test_data_groups: true\n";
         }
+        let score = if self.is_scored() { " score" } else { "" };
         text += &match output_check {
-            OutputCheck::Checker(_) => "validation: custom score\n".to_string(),
-            OutputCheck::Interactor(_) => "validation: custom interactive score\n".to_string(),
+            OutputCheck::Checker(_) => format!("validation: custom{score}\n"),
+            OutputCheck::Interactor(_) => format!("validation: custom interactive{score}\n"),
             OutputCheck::Tokens(Tokens { numbers, ignore_case, .. }) => {
                 let tolerance = if let Some(Numbers::Tolerance(error)) = numbers {
                     format!(" float_tolerance {error:e}")
@@ -95,21 +130,24 @@ impl Export<'_> {
     /// Returns the length of the longest answer.
     fn write_data(&self, data: &Path) -> Result<usize> {
         let Suite { tests, root, .. } = self.suite;
-        let flags = |limits: &Ranges| {
-            Vec::from_iter(
-                limits.iter().map(|(name, it)| format!("{name}={}:{}", it.start(), it.end())),
-            )
-            .join(" ")
+        let flags = |demands: &Demands| {
+            let group = demands.arguments.subtask.iter().map(|name| format!("--group {name}"));
+            let limits = demands
+                .limits
+                .iter()
+                .map(|(name, it)| format!("{name}={}:{}", it.start(), it.end()));
+            Vec::from_iter(group.chain(limits)).join(" ")
         };
-        let settings = |folder: &str, limits: &Ranges, scoring: String| {
+        let settings = |folder: &str, demands: &Demands, scoring: String| {
             let text = format!(
                 "{}input_validator_flags: {}\n",
                 if self.is_scored() { &scoring } else { "" },
-                quoted(&flags(limits))
+                quoted(&flags(demands))
             );
             files::create(&data.join(folder).join("testdata.yaml"), text.as_bytes())
         };
-        let (all, total) = (&self.problem.parameters.limits, root.out_of.unwrap_or(100.0));
+        let all = &Demands { limits: self.problem.parameters.limits.clone(), ..Demands::default() };
+        let total = root.out_of.unwrap_or(100.0);
         settings(
             "",
             all,
@@ -133,20 +171,14 @@ impl Export<'_> {
             );
             settings(
                 &folder,
-                subtask.demands.as_ref().map_or(all, |demands| &demands.limits),
+                subtask.demands.as_ref().unwrap_or(all),
                 scoring + &self.worth(score),
             )?;
             subtask
                 .tests()
                 .for_each(|(index, _)| places[index].push(format!("{folder}/{}", name(index))));
         }
-        let is_sample = |test: &Test| {
-            matches!(test.origin, Origin::Files { .. }) && test.name.starts_with("sample")
-        };
-        let samples =
-            Vec::from_iter((0..tests.len()).filter(|&it| {
-                is_sample(&tests[it]) && !self.problem.output_check.is_interactive()
-            }));
+        let samples = Vec::from_iter((0..tests.len()).filter(|&it| tests[it].is_sample()));
         if !samples.is_empty() {
             settings(
                 "sample",
@@ -157,9 +189,20 @@ impl Export<'_> {
                 ),
             )?;
         }
-        samples
-            .into_iter()
-            .for_each(|index| places[index].insert(0, format!("sample/{}", name(index))));
+        for index in samples {
+            places[index].insert(0, format!("sample/{}", name(index)));
+            if self.problem.output_check.is_interactive() {
+                // The format has no space after the sign of who speaks.
+                let said = statement::interaction(self.problem, &tests[index])?;
+                let lines = said
+                    .split_inclusive(|&byte| byte == b'\n')
+                    .flat_map(|line| [&line[..1], line.get(2..).unwrap_or_default()]);
+                files::create(
+                    &data.join(format!("sample/{}.interaction", name(index))),
+                    &Vec::from_iter(lines).concat(),
+                )?;
+            }
+        }
 
         let task = Task::start("tests", Some(tests.len()));
         let lengths = workers::map(self.jobs, &places, |index, places| {
@@ -195,17 +238,23 @@ impl Export<'_> {
         let flat = |path: Option<PathBuf>| {
             self.assistant.flatten(&path.context("it is not a program")?, false)
         };
-        let validator = self.problem.validator()?.path();
-        let validator = if validator.is_some() {
-            flat(validator)?
-        } else {
-            self.assistant.built_in_validator()?
-        };
-        wrappers::write(
-            &folder.join("input_validators/validator"),
-            wrappers::VALIDATOR,
-            &[("validator", validator)],
-        )?;
+        let validator = self.problem.validator()?;
+        if let Some(path) = validator.path() {
+            let run = wrappers::validator(validator.heeds_subtasks());
+            wrappers::write(
+                &folder.join("input_validators/validator"),
+                &run,
+                &[("validator", flat(Some(path))?)],
+            )?;
+        }
+        if let Some(spec) = &self.problem.spec {
+            let subtasks = self.suite.subtasks();
+            let narrowed = subtasks
+                .iter()
+                .filter_map(|it| Some((it.name.as_str(), it.demands.as_ref()?.spec.as_deref()?)));
+            let source = judge_spec::standalone::validator(spec, &Vec::from_iter(narrowed));
+            files::create(&folder.join("input_validators/spec.cpp"), source.as_bytes())?;
+        }
         let programs = match &self.problem.output_check {
             OutputCheck::Tokens(_) => return Ok(()),
             OutputCheck::Checker(checker) => vec![("checker", flat(checker.path())?)],
@@ -227,16 +276,23 @@ impl Export<'_> {
 
     fn write_submissions(&self, folder: &Path, notes: &mut Vec<String>) -> Result<()> {
         let mut taken = BTreeSet::new();
-        for Submission { name, path, flags, expectation, .. } in &self.problem.submissions {
+        for submission in &self.problem.submissions {
+            let Submission { name, path, flags, expectation, .. } = submission;
             let Expectation::Exactly(verdict, score) = *expectation else { continue };
             let file = if path.as_os_str().is_empty() {
                 self.assistant.built_in_solver()?
             } else {
                 self.assistant.flatten(path, false)?
             };
+            let score = match score {
+                None if self.is_scored() && ![Verdict::Ac, Verdict::Ce].contains(&verdict) => {
+                    self.assistant.score(submission)?
+                }
+                declared => declared.unwrap_or(0.0),
+            };
             let kind = match verdict {
                 Verdict::Ac => Some("accepted"),
-                _ if score.is_some_and(|score| score > 0.0) => Some("partially_accepted"),
+                _ if score > 0.0 => Some("partially_accepted"),
                 Verdict::Wa => Some("wrong_answer"),
                 Verdict::Tle => Some("time_limit_exceeded"),
                 Verdict::Re | Verdict::Mle => Some("run_time_error"),

@@ -5,6 +5,8 @@ mod selection;
 mod sites;
 mod wrappers;
 
+use crate::source::SubtaskSummary;
+use crate::statement::{self, Statement};
 use anyhow::{Context, Result, ensure};
 use judge_base::files;
 use judge_model::{Problem, Submission, Suite};
@@ -50,9 +52,10 @@ impl OneFile {
 pub trait Assistant: Sync {
     /// With what it includes inlined, less `testlib.h` if the site has its own.
     fn flatten(&self, path: &Path, keeps_testlib: bool) -> Result<OneFile>;
-    /// The compiled-in solver and validator, as sources.
+    /// The compiled-in solver, as a source.
     fn built_in_solver(&self) -> Result<OneFile>;
-    fn built_in_validator(&self) -> Result<OneFile>;
+    /// What a solution earns, for one that declares no score.
+    fn score(&self, submission: &Submission) -> Result<f64>;
     /// The first of `tests` that a solution fails beyond doubt, by their places in the suite.
     fn first_failure(&self, submission: &Submission, tests: &[usize]) -> Result<Option<usize>>;
     /// The longest that any solution which has to pass takes on a test.
@@ -62,6 +65,7 @@ pub trait Assistant: Sync {
 struct Export<'a> {
     problem: &'a Problem,
     suite: &'a Suite,
+    subtasks: &'a [SubtaskSummary],
     assistant: &'a dyn Assistant,
     jobs: usize,
 }
@@ -70,6 +74,7 @@ struct Export<'a> {
 pub fn write(
     problem: &Problem,
     suite: &Suite,
+    subtasks: &[SubtaskSummary],
     target: Target,
     out: &Path,
     assistant: &dyn Assistant,
@@ -81,7 +86,7 @@ pub fn write(
     }
     let has_files = problem.files.input.is_some() || problem.files.output.is_some();
     ensure!(!has_files || target == Target::Hydro, "that format has no input or output files");
-    let export = Export { problem, suite, assistant, jobs };
+    let export = Export { problem, suite, subtasks, assistant, jobs };
     if target != Target::Icpc {
         let (zip, notes) = export.for_site(target)?;
         return files::create(out, &zip).map(|()| notes);
@@ -106,9 +111,10 @@ fn quoted(text: &str) -> String {
 }
 
 impl Export<'_> {
-    fn statement(&self) -> Result<String> {
-        let text =
-            self.problem.statement.as_ref().map(|path| files::read_text(Some(path))).transpose()?;
-        Ok(String::from_utf8(text.unwrap_or_default()).unwrap_or_default())
+    /// `None` unless it is in Markdown.
+    fn statement(&self, has_samples: bool) -> Result<Option<Statement>> {
+        let path = self.problem.statement.as_ref().filter(|path| statement::is_markdown(path));
+        path.map(|_| Statement::of(self.problem, self.subtasks, has_samples.then_some(self.suite)))
+            .transpose()
     }
 }

@@ -203,7 +203,12 @@ impl Export<'_> {
             &format!("{id}/problem.yaml"),
             format!("title: {}\n", quoted(&problem.title)).as_bytes(),
         )?;
-        add(zip, &format!("{id}/problem.md"), self.statement()?.as_bytes())?;
+        let (text, images) =
+            self.statement(true)?.map(|it| it.for_hydro()).transpose()?.unwrap_or_default();
+        add(zip, &format!("{id}/problem.md"), text.as_bytes())?;
+        for (name, bytes) in images {
+            add(zip, &format!("{id}/additional_file/{name}"), &bytes)?;
+        }
         let (kind, role) = if problem.output_check.is_interactive() {
             ("interactive", "interactor")
         } else {

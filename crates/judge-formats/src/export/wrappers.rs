@@ -8,8 +8,13 @@ use judge_run::languages::{self, Runtime};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-pub const VALIDATOR: &str = include_str!("../../export/validator.sh");
+const VALIDATOR: &str = include_str!("../../export/validator.sh");
 pub const OUTPUT_VALIDATOR: &str = include_str!("../../export/output_validator.sh");
+
+/// Only a validator that asks for its group is told it, as another may take any argument for a file.
+pub fn validator(takes_group: bool) -> String {
+    VALIDATOR.replace("takes_group=false", &format!("takes_group={takes_group}"))
+}
 
 fn script(path: &Path, text: &[u8]) -> Result<()> {
     files::create(path, text)?;

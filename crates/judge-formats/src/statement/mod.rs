@@ -2,10 +2,12 @@
 //! so that they cannot go stale. It becomes a page, a PDF, or LaTeX for a package.
 
 mod html;
+mod latex;
 mod output;
 mod parts;
 mod wording;
 
+pub(crate) use latex::problem_name;
 pub use output::write;
 pub(crate) use parts::interaction;
 
@@ -18,6 +20,9 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMerg
 use std::path::{Path, PathBuf};
 
 const PARTS: [&str; 3] = ["limits", "subtasks", "samples"];
+
+/// Files by the names that a text gives them.
+pub type Images = Vec<(String, Vec<u8>)>;
 
 pub struct Statement {
     title: String,
@@ -82,6 +87,42 @@ impl Statement {
             limits,
             files,
         })
+    }
+
+    /// As packages name it.
+    pub fn language(&self) -> &'static str {
+        self.wording.code
+    }
+
+    /// Adds an image under a plain name, which it returns.
+    fn attach(&self, address: &str, images: &mut Images) -> Result<String> {
+        let path = self.image(address)?;
+        let name = format!(
+            "image{}.{}",
+            images.len() + 1,
+            path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+        );
+        images.push((name.clone(), files::read_raw(Some(&path))?));
+        Ok(name)
+    }
+
+    /// The Markdown, with each image at the address where Hydro serves a problem's files.
+    pub fn for_hydro(&self) -> Result<(String, Images)> {
+        let (mut text, mut done, mut images) = (String::new(), 0, Images::new());
+        for (event, range) in parse(&self.markdown).into_offset_iter() {
+            if let Event::Start(Tag::Image { dest_url, .. }) = event
+                && range.start >= done
+                && !dest_url.contains(':')
+            {
+                text += &format!(
+                    "{}![](file://{})",
+                    &self.markdown[done..range.start],
+                    self.attach(&dest_url, &mut images)?
+                );
+                done = range.end;
+            }
+        }
+        Ok((text + &self.markdown[done..], images))
     }
 
     /// The file that an image's address names.

@@ -12,29 +12,21 @@ use std::path::{Path, PathBuf};
 pub struct Row {
     pub roles: &'static dyn BuiltIn,
     pub solver: fastio::Solver,
-    /// For exports: a file in `validators/`, and its flags.
-    pub validator: (&'static str, &'static [&'static str]),
 }
 
 macro_rules! row {
-    ($solver:expr, $shapes:expr, $generate:expr, $validator:expr) => {
+    ($solver:expr, $shapes:expr, $generate:expr) => {
         Row {
             roles: &Compiled { solver: $solver, shapes: $shapes, generate: $generate },
             solver: $solver,
-            validator: $validator,
         }
     };
 }
 
 pub static ROWS: [Row; 3] = [
-    row!(salary_core::THUWC, salary::SHAPES, salary::generate::<false>, ("salary.rs", &[])),
-    row!(
-        salary_core::REORDERED,
-        salary::SHAPES,
-        salary::generate::<true>,
-        ("salary.rs", &["--cfg=reordered"])
-    ),
-    row!(best_moments::SOLVER, moments::SHAPES, moments::generate, ("moments.rs", &[])),
+    row!(salary_core::THUWC, salary::SHAPES, salary::generate::<false>),
+    row!(salary_core::REORDERED, salary::SHAPES, salary::generate::<true>),
+    row!(best_moments::SOLVER, moments::SHAPES, moments::generate),
 ];
 
 /// The sources that bundles are made of, by the crate's name in Rust.
@@ -45,8 +37,6 @@ pub static CRATES: [(&str, Dir); 5] = [
     ("salary_reordered", include_dir!("$CARGO_MANIFEST_DIR/../salary-reordered/src")),
     ("best_moments", include_dir!("$CARGO_MANIFEST_DIR/../best-moments/src")),
 ];
-
-pub static VALIDATORS: Dir = include_dir!("$CARGO_MANIFEST_DIR/validators");
 
 static FOLDERS: [(&str, Dir); 2] = [
     (PROBLEMS, include_dir!("$CARGO_MANIFEST_DIR/../../problems")),

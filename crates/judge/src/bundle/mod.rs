@@ -28,7 +28,7 @@ pub fn of_file(path: &Path, keeps_testlib: bool) -> Result<Vec<u8>> {
     }
 }
 
-pub fn of_embedded(folder: &Dir, root: &str) -> Result<String> {
+fn of_embedded(folder: &Dir, root: &str) -> Result<String> {
     modules::inline(Path::new(root), &|path| {
         Ok(folder.get_file(path).map(|file| file.contents().to_vec()))
     })

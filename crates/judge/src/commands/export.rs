@@ -27,7 +27,7 @@ pub fn run(origin: &dyn ProblemSource, site: Site, out: &Path, jobs: usize) -> R
         Site::Hydro => Target::Hydro,
     };
     let helper = Helper { grader, built_in: origin.built_in().and_then(built_in::row) };
-    let notes = export::write(&problem, &suite, target, out, &helper, jobs)?;
+    let notes = export::write(&problem, &suite, &origin.subtasks(), target, out, &helper, jobs)?;
     let notes: String =
         notes.iter().map(|note| format!("note: {}\n", text::escape(note.as_bytes()))).collect();
     report::print(&format!("Wrote {}\n{notes}", text::path(out)))
@@ -60,16 +60,11 @@ impl Assistant for Helper<'_> {
         })
     }
 
-    fn built_in_validator(&self) -> Result<OneFile> {
-        let (name, flags) = self.built_in.context("this needs a validator")?.validator;
-        let file = OneFile {
-            name: name.into(),
-            text: bundle::of_embedded(&built_in::VALIDATORS, name)?.into_bytes(),
-        };
-        Ok(OneFile {
-            text: file.without_flags(flags).context("its flags cannot be written into it")?,
-            ..file
-        })
+    fn score(&self, submission: &Submission) -> Result<f64> {
+        let Grader { problem, suite, .. } = self.grader;
+        let task = Task::start(&format!("scoring {}", submission.name), Some(suite.tests.len()));
+        let grader = Grader { run_all: false, ..self.grader };
+        Ok(grader.grade(&*contestant(submission, problem.limits)?, &task)?.score)
     }
 
     fn first_failure(&self, submission: &Submission, tests: &[usize]) -> Result<Option<usize>> {

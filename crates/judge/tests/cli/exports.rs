@@ -1,7 +1,6 @@
 //! `judge export`
 
-use crate::basics::IDS;
-use crate::support::{Folder, REPOSITORY, lacks};
+use crate::support::{Folder, lacks};
 use std::io::Read;
 
 const MANIFEST: &str = "problems/demo/problem.toml";
@@ -102,36 +101,4 @@ fn a_failed_export_leaves_nothing() {
         folder.judge(&format!("export demo --to {site} --out out/x")).expect(2, "recorded hash");
     }
     assert_eq!(folder.path("out").read_dir().unwrap().count(), 0);
-}
-
-#[test]
-fn the_exported_validators_agree_with_the_built_in_ones() {
-    for (id, (file, flags)) in
-        IDS.into_iter().zip([("salary", ""), ("salary", "--cfg=reordered"), ("moments", "")])
-    {
-        let folder = Folder::new();
-        let valid = folder.judge(&format!("gen {id}")).stdout;
-        let edits = [
-            ("", ""),
-            (" ", "  "),
-            ("\n", "\r\n"),
-            ("\n", "\n0"),
-            ("\n", "\n9"),
-            ("\n", " 1\n"),
-            ("", "1"),
-        ];
-        for input in edits
-            .map(|(old, new)| valid.replacen(old, new, 1))
-            .into_iter()
-            .chain([format!("{valid}\n")])
-        {
-            folder.write("input", &input);
-            let standalone = folder.paste(&format!("judge run '{REPOSITORY}/crates/judge/validators/{file}.rs' '--flags={flags}' < input"));
-            assert_eq!(
-                standalone.code,
-                folder.judge(&format!("validate {id} input")).code,
-                "{id}: {input}"
-            );
-        }
-    }
 }
