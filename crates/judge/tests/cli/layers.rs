@@ -5,8 +5,13 @@ use std::fs;
 use std::path::Path;
 
 /// A crate may use only those of lower rows.
-const LAYERS: [&[&str]; 5] =
-    [&["base"], &["spec"], &["guess", "model"], &["run", "shrink"], &["engine", "formats"]];
+const LAYERS: [&[&str]; 5] = [
+    &["base"],
+    &["mutate", "spec"],
+    &["guess", "model"],
+    &["run", "shrink"],
+    &["engine", "formats"],
+];
 
 #[test]
 fn imports_point_down_and_only_the_top_prints() {
