@@ -1,10 +1,11 @@
-//! Grades, stress-tests and checks. It returns values and emits events, and cannot tell how a
+//! Grades, stress-tests, checks and hardens. It returns values and emits events, and cannot tell how a
 //! problem was stored or what plays its roles. Internal: nothing here is a stable interface.
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
 pub mod check;
 mod grade;
+pub mod harden;
 mod score;
 pub mod stress;
 pub mod timing;

@@ -22,6 +22,7 @@ impl Demands {
             return Ok(false);
         }
         let mut ranges = problem.parameters.limits.clone();
+        ranges.extend(problem.spec.iter().flat_map(|spec| spec.spans(input)).flat_map(ranges_of));
         if let Some(validator) = &problem.validator {
             let Ok(seen) = validator.validate(input, &self.arguments)? else { return Ok(false) };
             ranges.extend(seen);
@@ -38,5 +39,30 @@ impl Demands {
             });
         }
         limits
+    }
+}
+
+impl Problem {
+    /// Its roles alone, with inputs kept within `demands` and answers from the solver.
+    pub fn within(&self, demands: Option<&Demands>) -> Problem {
+        let mut narrowed = Problem {
+            limits: self.limits,
+            files: self.files.clone(),
+            parameters: self.parameters.clone(),
+            generator: self.generator.clone(),
+            validator: self.validator.clone(),
+            solver: self.solver.clone(),
+            output_check: self.output_check.clone(),
+            loosest_arguments: self.loosest_arguments.clone(),
+            ..Problem::default()
+        };
+        narrowed.parameters.limits.extend(demands.iter().flat_map(|it| it.limits.clone()));
+        if let Some(spec) = demands.and_then(|it| it.spec.clone()).or(self.spec.clone()) {
+            let second_opinion = self.validator.clone().filter(|it| !it.is_trusted());
+            narrowed.validator = Some(Arc::new(SpecRoles { spec: spec.clone(), second_opinion }));
+            narrowed.generator = Some(SpecRoles::alone(&spec));
+            narrowed.spec = Some(spec);
+        }
+        narrowed
     }
 }

@@ -1,6 +1,6 @@
 //! Are a problem's tests sound, and are they strong enough for the solutions that come with it?
 
-mod expectation;
+pub(crate) mod expectation;
 mod parting;
 mod reach;
 pub(crate) mod solutions;

@@ -1,0 +1,299 @@
+//! One suspect's turn: the suite, the findings so far, and then a search of its own.
+
+use super::{Entered, Fate, Hardening, Suspect};
+use crate::check::expectation::time_margin;
+use crate::stress::{Budget, Guessing, Passes, Schedule, Setup, Shortcuts, StressTest};
+use crate::{Finding, Grader};
+use anyhow::Result;
+use judge_base::events::{self, Task};
+use judge_base::{lock, text, workers};
+use judge_model::*;
+use std::sync::Mutex;
+use std::time::Duration;
+
+/// The cases of one turn. With so few, a mutant meets no large one; the suite has tried those.
+const MUTANT_CASES: u64 = 300;
+const DECLARED_CASES: u64 = 1500;
+/// A turn's search ends after this share of all the time, and shrinking after a quarter of that.
+const TURN_SHARE: f64 = 0.12;
+
+/// The problem as one subtask narrows it.
+pub struct Ground<'a> {
+    plain: Problem,
+    quick: Problem,
+    pub demands: Option<&'a Demands>,
+    points: f64,
+}
+
+/// A finding that a suspect fails. If the suspect has a score to keep to, it has to count in that ground.
+pub struct Need {
+    pub finding: usize,
+    pub ground: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Progress {
+    pub entered: Option<Entered>,
+    /// `None` until it has met the suite, and while it is searched.
+    pub fate: Option<Fate>,
+    /// The grounds that it still passes.
+    passed: Vec<usize>,
+    /// The points that it has above those declared.
+    excess: Option<f64>,
+    pub needs: Vec<Need>,
+    /// How many of the findings it has met.
+    met: usize,
+    pub cases: u64,
+}
+
+pub struct Searcher<'a> {
+    pub hardening: &'a Hardening<'a>,
+    pub grounds: Vec<Ground<'a>>,
+    /// The smallest first.
+    tests: Vec<&'a Test>,
+    accepted: Vec<(&'a str, Box<dyn Contestant>)>,
+    /// Those that were saved earlier come first.
+    pub findings: Mutex<Vec<Case>>,
+    pub disputes: Mutex<Vec<(Vec<u8>, String)>>,
+}
+
+impl Progress {
+    pub fn is_open(&self) -> bool {
+        self.fate.is_none()
+    }
+
+    pub fn is_searched(&self) -> bool {
+        self.is_open() && self.entered.is_some()
+    }
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(hardening: &'a Hardening<'a>) -> Result<Searcher<'a>> {
+        let Hardening { problem, quick, suite, jobs, .. } = *hardening;
+        let ground = |demands: Option<&'a Demands>, points| Ground {
+            plain: problem.within(demands),
+            quick: quick.within(demands),
+            demands,
+            points,
+        };
+        let subtasks = suite.subtasks().into_iter().filter(|it| it.demands.is_some());
+        let mut grounds = Vec::from_iter(
+            subtasks.map(|it| ground(it.demands.as_ref(), it.out_of.unwrap_or(0.0))),
+        );
+        grounds.extend(grounds.is_empty().then(|| ground(None, 0.0)));
+
+        let _task = Task::start("building", Some(1));
+        let sizes =
+            workers::map(jobs, &suite.tests, |_, test| Ok(test.load(problem)?.input.len()))?;
+        let mut tests = Vec::from_iter(sizes.into_iter().zip(&suite.tests));
+        tests.sort_by_key(|(size, _)| *size);
+        let right =
+            Vec::from_iter(problem.submissions.iter().filter(|it| it.expectation.is_to_pass()));
+        let entries = workers::map(jobs, &right, |_, it| (it.enter)(problem.limits))?;
+        let accepted =
+            right.into_iter().zip(entries).filter_map(|(submission, entry)| match entry {
+                Entry::Ready { contestant, .. } => Some((submission.name.as_str(), contestant)),
+                _ => None,
+            });
+        Ok(Searcher {
+            hardening,
+            grounds,
+            tests: tests.into_iter().map(|(_, test)| test).collect(),
+            accepted: accepted.collect(),
+            findings: Mutex::new(hardening.saved.clone()),
+            disputes: Mutex::default(),
+        })
+    }
+
+    pub fn take_turn(
+        &self,
+        suspect: &Suspect,
+        progress: &mut Progress,
+        round: usize,
+        jobs: usize,
+    ) -> Result<()> {
+        if progress.entered.is_none() {
+            self.meet_the_suite(suspect, progress, jobs)?;
+        }
+        self.meet_the_findings(progress)?;
+        if !progress.is_searched() {
+            return Ok(());
+        }
+        // The widest subtask is the likeliest, so it has every other turn.
+        let turns = if round.is_multiple_of(2) { 0 } else { 1 + round / 2 };
+        let ground = progress.passed[progress.passed.len() - 1 - turns % progress.passed.len()];
+        let Some(finding) = self.search(suspect, progress, ground, round, jobs)? else {
+            return Ok(());
+        };
+        if let Some(case) = self.vouched_for(finding.case)? {
+            let tokens = text::count(text::tokens(&case.input).count() as u64, "token");
+            events::note(format!("{} on {tokens}: {}", finding.outcome.verdict(), suspect.name));
+            lock(&self.findings).push(case);
+        }
+        self.meet_the_findings(progress)
+    }
+
+    fn meet_the_suite(
+        &self,
+        suspect: &Suspect,
+        progress: &mut Progress,
+        jobs: usize,
+    ) -> Result<()> {
+        let Hardening { problem, suite, .. } = *self.hardening;
+        let seconds = problem.limits.seconds * suspect.declared.map_or(1.0, time_margin);
+        let overtime = if suspect.declared.is_some() { problem.limits.overtime } else { 1.0 };
+        let entered = match (suspect.enter)(Limits { seconds, overtime, ..problem.limits })? {
+            Ok(entered) => entered,
+            Err(cause) => {
+                workers::check_interrupt()?;
+                progress.fate = Some(Fate::Unfit(cause));
+                return Ok(());
+            }
+        };
+        let grader = Grader { problem, suite, jobs, run_all: false, shares_the_machine: false };
+        progress.passed = Vec::from_iter(0..self.grounds.len());
+        let is_caught = match suspect.declared {
+            Some(&Expectation::Exactly(_, Some(score))) => {
+                let grade = grader
+                    .grade(&*entered.0, &Task::start(&suspect.name, Some(suite.tests.len())))?;
+                let subtasks = Vec::from_iter(grade.groups.iter().filter(|it| it.is_subtask));
+                progress
+                    .passed
+                    .retain(|&it| subtasks.get(it).is_some_and(|it| it.verdict == Verdict::Ac));
+                progress.excess = Some(grade.score - score).filter(|&excess| excess > 0.0);
+                progress.passed.is_empty() || (progress.excess.is_none() && !grade.passed_all())
+            }
+            _ => {
+                let fails = |test: &&Test| {
+                    test.load(problem).and_then(|case| self.fails(&*entered.0, &case, None))
+                };
+                self.tests
+                    .iter()
+                    .map(fails)
+                    .find(|it| !matches!(it, Ok(false)))
+                    .transpose()?
+                    .is_some()
+            }
+        };
+        if is_caught {
+            progress.fate = Some(Fate::Caught);
+        } else {
+            progress.entered = Some(entered);
+        }
+        Ok(())
+    }
+
+    /// With `patience`, a slow run counts as no failure.
+    pub fn fails(
+        &self,
+        contestant: &dyn Contestant,
+        case: &Case,
+        patience: Option<Duration>,
+    ) -> Result<bool> {
+        let conditions = Conditions { patience, ..Conditions::default() };
+        let verdict =
+            self.hardening.problem.output_check.attempt(contestant, case, conditions)?.verdict();
+        Ok(verdict != Verdict::Ac && (verdict != Verdict::Tle || patience.is_none()))
+    }
+
+    pub fn counts_in(&self, ground: usize, case: &Case) -> Result<bool> {
+        let demands = self.grounds[ground].demands.filter(|_| self.grounds.len() > 1);
+        demands.map_or(Ok(true), |demands| demands.admits(self.hardening.problem, &case.input))
+    }
+
+    pub fn meet_the_findings(&self, progress: &mut Progress) -> Result<()> {
+        while let (Some((contestant, _)), None) = (&progress.entered, &progress.fate) {
+            let finding = progress.met;
+            let Some(case) = lock(&self.findings).get(finding).cloned() else { break };
+            let fails = self.fails(&**contestant, &case, None)?;
+            progress.met += 1;
+            let (true, Some(excess)) = (fails, &mut progress.excess) else {
+                progress.needs.extend(fails.then_some(Need { finding, ground: None }));
+                progress.fate = fails.then(|| Fate::Broken(Vec::new()));
+                continue;
+            };
+            for ground in progress.passed.clone() {
+                if self.counts_in(ground, &case)? {
+                    *excess -= self.grounds[ground].points;
+                    progress.passed.retain(|&other| other != ground);
+                    progress.needs.push(Need { finding, ground: Some(ground) });
+                }
+            }
+            progress.fate =
+                (*excess <= 0.0 || progress.passed.is_empty()).then(|| Fate::Broken(Vec::new()));
+        }
+        Ok(())
+    }
+
+    fn search(
+        &self,
+        suspect: &Suspect,
+        progress: &mut Progress,
+        ground: usize,
+        round: usize,
+        jobs: usize,
+    ) -> Result<Option<Finding>> {
+        let (Some((plain, quick)), ground) = (&progress.entered, &self.grounds[ground]) else {
+            return Ok(None);
+        };
+        let Hardening { guess, time, seed, .. } = *self.hardening;
+        let takes_settings = ground.plain.generator.as_ref().is_some_and(|it| it.takes_settings());
+        let stress = StressTest {
+            plain: Setup { problem: &ground.plain, contestant: &**plain },
+            shortcuts: Shortcuts::new(Some(Setup {
+                problem: &ground.quick,
+                contestant: &**quick.as_ref().unwrap_or(plain),
+            })),
+            trusts_solver: true,
+            schedule: if takes_settings {
+                Schedule::of(&ground.plain.parameters)
+            } else {
+                Schedule::Seeds
+            },
+            guessing: guess.map_or(Guessing::Off, Guessing::Search),
+            constants: suspect.constants.clone(),
+            seed: seed.wrapping_add(round as u64 * DECLARED_CASES),
+            jobs,
+        };
+        let cases = if suspect.declared.is_some() { DECLARED_CASES } else { MUTANT_CASES };
+        let (time, mut passes) = (time.mul_f64(TURN_SHARE), Passes::default());
+        let found = stress.search(Budget { cases: Some(cases), time: Some(time) }, &mut passes);
+        progress.cases += passes.passed + passes.large_passed;
+        let Some(found) = found?.filter(|it| {
+            !it.finding.outcome.close_call || it.finding.outcome.verdict() != Verdict::Tle
+        }) else {
+            return Ok(None);
+        };
+        let reduction = stress.shrink(found, time / 4)?;
+        // A test that fails it only sometimes would make the suite's verdict a matter of luck.
+        Ok(Some(reduction.finding).filter(|_| !reduction.flaky))
+    }
+
+    /// With the solver's answer, if the naive solver and every accepted solution agree with that.
+    fn vouched_for(&self, mut case: Case) -> Result<Option<Case>> {
+        let problem = self.hardening.problem;
+        let is_interactive = problem.output_check.is_interactive();
+        case.answer =
+            Some(if is_interactive { Vec::new() } else { problem.solver()?.solve(&case.input)? });
+        let mut dissent = None;
+        if let Some(naive) = problem.naive.as_ref().filter(|_| !is_interactive)
+            && let Some(right) = naive.solve_if_small(&case.input)?
+        {
+            let ruling = problem
+                .output_check
+                .rule(&Case { answer: Some(right), ..case.clone() }, case.answer())?;
+            dissent = ruling
+                .fault
+                .map(|cause| format!("the naive solver denies the solver's answer: {cause}"));
+        }
+        for (name, contestant) in &self.accepted {
+            let outcome =
+                problem.output_check.attempt(&**contestant, &case, Conditions::default())?;
+            dissent = dissent
+                .or(outcome.cause.map(|cause| format!("{name} gets {}: {cause}", cause.verdict())));
+        }
+        let Some(dissent) = dissent else { return Ok(Some(case)) };
+        lock(&self.disputes).push((case.input, dissent));
+        Ok(None)
+    }
+}
