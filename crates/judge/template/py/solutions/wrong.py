@@ -1,0 +1,9 @@
+# Takes an empty stretch when all values are negative.
+input()
+values = [int(word) for word in input().split()]
+best = 0
+ending_here = 0
+for value in values:
+    ending_here = max(ending_here, 0) + value
+    best = max(best, ending_here)
+print(best)
