@@ -6,7 +6,7 @@
 use crate::contest_folder::FAILURES;
 use anyhow::{Result, bail, ensure};
 use judge_base::{events, files};
-use judge_model::Test;
+use judge_model::{Case, Test};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -66,6 +66,19 @@ pub fn fixtures(folder: &Path, needs_answers: bool) -> Result<Vec<Test>> {
     pool.by_extension()?;
     pool.paths.retain(|path| extension(path) == "in");
     pool.finish(needs_answers)
+}
+
+/// Writes a case as `STEM-N.in` and its answer, under the first N that is free or holds it already.
+pub fn add(case: &Case, folder: &Path, stem: &str) -> Result<PathBuf> {
+    let path = |number: u32, extension: &str| folder.join(format!("{stem}-{number}.{extension}"));
+    let is_free = |number: u32| {
+        ["in", "ans", "out", NO_ANSWER].iter().all(|it| !files::exists(&path(number, it)))
+    };
+    let number = (1..u32::MAX)
+        .find(|&it| is_free(it) || files::holds(&path(it, "in"), &case.input))
+        .unwrap_or_default();
+    case.answer.iter().try_for_each(|answer| files::create(&path(number, "ans"), answer))?;
+    files::create(&path(number, "in"), &case.input).map(|()| path(number, "in"))
 }
 
 fn extension(path: &Path) -> String {

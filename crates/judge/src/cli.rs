@@ -115,6 +115,11 @@ pub enum Command {
         after_help = "Examples:\n  judge check\n  judge check my-problem --record\n  judge check contest/"
     )]
     Check(Check),
+    /// Add a small test for each wrong solution, or likely slip, that the suite lets through
+    #[command(
+        after_help = "Examples:\n  judge harden my-problem\n  judge harden contest/package --spec input.spec --save more"
+    )]
+    Harden(Harden),
     /// Make one page to hand out, or a PDF; several problems make a booklet
     #[command(
         after_help = "Examples:\n  judge statement my-problem --out my-problem.html\n  judge statement a b c --out contest.pdf"
@@ -153,10 +158,15 @@ pub enum Command {
         id: PathBuf,
     },
     /// Create a small working problem to start from
-    #[command(after_help = "Example:\n  judge new my-problem && judge check my-problem")]
+    #[command(
+        after_help = "Example:\n  judge new my-problem --lang cpp && judge check my-problem --record"
+    )]
     New {
         /// Its name
         id: String,
+        /// Start from a spec and two solutions in this language [default: four programs in Rust]
+        #[arg(long)]
+        lang: Option<TemplateLanguage>,
     },
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(judge completions bash)")]
@@ -176,6 +186,12 @@ pub enum Site {
     Hydro,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TemplateLanguage {
+    Cpp,
+    Py,
+}
+
 #[derive(Args)]
 pub struct Check {
     /// Problems, packages, or folders of either [default: your own problems]
@@ -187,6 +203,30 @@ pub struct Check {
     /// CPU time for each input, in place of the problem's
     #[arg(long, value_name = "SECONDS", value_parser = checked(check_seconds))]
     pub time_limit: Option<f64>,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Harden {
+    /// A problem or a package's folder
+    #[arg(value_name = "ID|DIR")]
+    pub id: PathBuf,
+    /// Stop after this long
+    #[arg(long, default_value_t = 120.0, value_name = "S", value_parser = checked(check_seconds))]
+    pub seconds: f64,
+    /// Another seed searches other cases
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    pub seed: u64,
+    /// Where to write the tests [default: the problem's fixtures]
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    /// What an input is [default: the problem's spec or generator, or a guess from its tests]
+    #[arg(long, value_name = "FILE")]
+    pub spec: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
     pub json: bool,
@@ -278,6 +318,9 @@ pub struct Stress {
     /// Where to keep a failing case [default: failures/ID, or failures/ beside FILE]
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
+    /// Also add a failing case to the problem's fixtures
+    #[arg(long)]
+    pub keep: bool,
     /// A program that prints an input, and any arguments; the seed goes for {seed}, or else last
     #[arg(long, value_name = "PROGRAM")]
     pub generator: Option<PathBuf>,

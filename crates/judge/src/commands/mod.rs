@@ -3,6 +3,7 @@
 mod check;
 mod export;
 mod generate;
+mod harden;
 mod list;
 mod listen;
 mod new;
@@ -51,10 +52,11 @@ pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
         })?,
         Command::Run(run) => run::run(run)?,
         Command::Check(check) => check::run(&library()?, check)?,
+        Command::Harden(harden) => harden::run(&library()?, harden)?,
         Command::List { id } => list::run(&library()?, id.as_deref()).map(|()| true)?,
         Command::Show { id } => list::show(&library()?, id).map(|()| true)?,
         Command::Gen(generate) => generate::run(&library()?, generate).map(|()| true)?,
-        Command::New { id } => new::run(cli.root.clone(), id).map(|()| true)?,
+        Command::New { id, lang } => new::run(cli.root.clone(), id, *lang).map(|()| true)?,
         Command::Listen { port, once } => listen::run(*port, *once).map(|()| true)?,
         Command::Export { id, to, out, jobs } => {
             export::run(&*source::open_problem(&library()?, id)?, *to, out, jobs.count())

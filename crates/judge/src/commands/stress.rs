@@ -14,7 +14,7 @@ use judge_engine::stress::{
     StressTest,
 };
 use judge_formats::problem_folder::Library;
-use judge_formats::{GeneratorCall, Options, ProblemSource, Purpose};
+use judge_formats::{GeneratorCall, Options, ProblemSource, Purpose, test_folder};
 use judge_guess::Guess;
 use judge_model::{Contestant, Entry, Problem, Suite, Verdict};
 use std::path::{Path, PathBuf};
@@ -28,6 +28,10 @@ pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Re
         "name a solution or a problem, as in `judge stress a.cpp`"
     );
     let origin = subject::open(library, options.id.as_deref(), &options.judging)?;
+    ensure!(
+        !options.keep || origin.fixtures().is_some(),
+        "--keep needs a problem folder of your own"
+    );
     if let Some(passed) = run_on(&*origin, options, matches)? {
         return Ok(passed);
     }
@@ -141,6 +145,15 @@ fn run_on(
     failure.also_saved = certain.map(|finding| replay::save(finding, None, &folder)).transpose()?;
     failure.saved = saved.as_ref().ok().cloned();
     failure.replay = saved.is_ok().then(|| invocation.replay(&folder));
+    if let Some(fixtures) = origin.fixtures().filter(|_| options.keep) {
+        ensure!(
+            failure.doubt.is_none() && !failure.reduction.flaky,
+            "a case that is in doubt is not kept; see {}",
+            folder.display()
+        );
+        let kept = test_folder::add(&failure.reduction.finding.case, &fixtures, "stress")?;
+        events::note(format!("kept as {}", kept.display()));
+    }
     report.interrupted = workers::interrupted();
     print(&StressReport { conclusion: Conclusion::Failed(failure.into()), ..report })?;
     saved.map(|_| Some(false))

@@ -3,6 +3,7 @@
 pub mod check;
 mod comparison;
 mod evidence;
+pub mod harden;
 pub mod progress;
 pub mod stress;
 pub mod test;

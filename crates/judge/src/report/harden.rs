@@ -1,0 +1,142 @@
+//! The result of `judge harden`, as text or JSON.
+
+use super::{paint, wrapped};
+use anyhow::Result;
+use judge_base::text::{self, count, escape};
+use judge_engine::harden::{Fate, Hardened, Suspect};
+use serde_json::{Value, json};
+use std::fmt::Write;
+use std::path::PathBuf;
+
+pub struct HardenReport<'a> {
+    pub suspects: &'a [Suspect<'a>],
+    /// The accepted solutions that were mutated.
+    pub originals: Vec<String>,
+    /// Where each of the new cases is.
+    pub added: Vec<PathBuf>,
+    pub hardened: Hardened,
+}
+
+fn word(fate: &Fate) -> &'static str {
+    match fate {
+        Fate::Untried => "untried",
+        Fate::Unfit(_) => "unfit",
+        Fate::Caught => "caught",
+        Fate::Broken(_) => "broken",
+        Fate::Survived(_) => "survived",
+    }
+}
+
+impl HardenReport<'_> {
+    fn fates(&self, are_declared: bool) -> impl Iterator<Item = (String, &Fate)> {
+        let all = self.suspects.iter().zip(&self.hardened.fates);
+        all.filter(move |(it, _)| it.declared.is_some() == are_declared)
+            .map(|(it, fate)| (escape(it.name.as_bytes()), fate))
+    }
+
+    pub fn passed(&self) -> bool {
+        self.hardened.disputes.is_empty()
+            && self.fates(true).all(|(_, fate)| !matches!(fate, Fate::Untried | Fate::Survived(_)))
+    }
+
+    pub fn json(&self) -> Value {
+        let fates = |are_declared| {
+            Vec::from_iter(
+                self.fates(are_declared)
+                    .map(|(name, fate)| json!({ "name": name, "fate": word(fate) })),
+            )
+        };
+        let disputes = self.hardened.disputes.iter().map(
+            |(input, detail)| json!({ "input": String::from_utf8_lossy(input), "detail": detail }),
+        );
+        json!({
+            "passed": self.passed(),
+            "added": Vec::from_iter(self.added.iter().map(|path| path.to_string_lossy())),
+            "solutions": fates(true),
+            "mutants": fates(false),
+            "disputes": Vec::from_iter(disputes),
+        })
+    }
+
+    fn tally(&self, are_declared: bool) -> String {
+        let kinds = [
+            ("caught", "caught already"),
+            ("broken", "caught now"),
+            ("survived", "not caught"),
+            ("unfit", "did not build"),
+            ("untried", "not tried in time"),
+        ];
+        let parts = kinds.into_iter().filter_map(|(kind, said)| {
+            let number = self.fates(are_declared).filter(|(_, fate)| word(fate) == kind).count();
+            (number > 0).then(|| format!("{number} {said}"))
+        });
+        Some(Vec::from_iter(parts).join(", "))
+            .filter(|it| !it.is_empty())
+            .unwrap_or("none".to_string())
+    }
+
+    pub fn text(&self) -> Result<String> {
+        let mut text = String::new();
+        for (place, (path, case)) in self.added.iter().zip(&self.hardened.cases).enumerate() {
+            writeln!(
+                text,
+                "Added {}, of {}, which fails",
+                text::path(path),
+                count(text::tokens(&case.input).count() as u64, "token")
+            )?;
+            for (name, fate) in self.fates(true).chain(self.fates(false)) {
+                if matches!(fate, Fate::Broken(places) if places.contains(&place)) {
+                    writeln!(text, "    {name}")?;
+                }
+            }
+        }
+        let survivors =
+            Vec::from_iter(self.fates(false).filter(|(_, fate)| matches!(fate, Fate::Survived(_))));
+        if !survivors.is_empty() {
+            writeln!(text, "Nothing fails these mutants, which may be right:")?;
+            survivors.iter().try_for_each(|(name, _)| writeln!(text, "    {name}"))?;
+        }
+        for (name, fate) in self.fates(true) {
+            match fate {
+                Fate::Survived(cases) => writeln!(
+                    text,
+                    "{}: {name} still gets more than declared, after {}",
+                    paint(false, "fault"),
+                    count(*cases, "case")
+                )?,
+                Fate::Untried => writeln!(
+                    text,
+                    "{}: {name} was not tried; give more --seconds",
+                    paint(false, "fault")
+                )?,
+                Fate::Unfit(cause) => {
+                    writeln!(text, "skipped: {name}: {}", escape(cause.as_bytes()))?
+                }
+                _ => {}
+            }
+        }
+        if let Some((input, dissent)) =
+            self.hardened.disputes.iter().min_by_key(|(input, _)| input.len())
+        {
+            let dissent = escape(dissent.as_bytes());
+            writeln!(
+                text,
+                "{}: the accepted solutions disagree; {dissent}\nThe input:{}",
+                paint(false, "fault"),
+                text::head(input, 12)
+            )?;
+        }
+        let of = if self.originals.is_empty() {
+            String::new()
+        } else {
+            format!(" of {}", escape(self.originals.join(", ").as_bytes()))
+        };
+        let summary =
+            format!("Wrong solutions: {}\nMutants{of}: {}", self.tally(true), self.tally(false));
+        Ok(format!(
+            "{text}{}\n{} added\n",
+            wrapped(&summary),
+            count(self.added.len() as u64, "test")
+        ))
+    }
+}
