@@ -143,7 +143,7 @@ impl<'a, O: Observer> Reader<'a, O> {
             [b'\n', ..] if self.is_at_line_start => "an empty line".to_string(),
             [b'\n', ..] => "the end of the line".to_string(),
             [b' '] | [b' ', b' ' | b'\n' | b'\r', ..] => "a spare space".to_string(),
-            [b' ', ..] if self.is_at_line_start || self.text[self.at - 1] == b' ' => {
+            [b' ', ..] if matches!(self.text[..self.at], [] | [.., b' ' | b'\n']) => {
                 "a spare space".to_string()
             }
             [b'\t', ..] => "a tab".to_string(),
