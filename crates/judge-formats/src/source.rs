@@ -80,7 +80,7 @@ pub fn open<'a>(library: &'a Library, name: &Path) -> Result<Box<dyn ProblemSour
         _ if package::is_package(name) => Box::new(Package::open(name)?),
         _ if name.is_dir() => {
             bail!(
-                "the folder {} is no problem: it has no {MANIFEST} or problem.yaml",
+                "the folder {} holds no problem: it has no {MANIFEST} or problem.yaml",
                 name.display()
             )
         }

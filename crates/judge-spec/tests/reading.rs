@@ -42,7 +42,7 @@ fn an_invalid_input_gives_its_line_and_rule() {
                 "1\n01\n",
                 "1\n-0\n",
                 "1\n1 \n",
-" 1\n1\n",
+                " 1\n1\n",
                 "1\n1",
                 "1\n1\n\n",
                 "",
