@@ -36,8 +36,14 @@ pub fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     text.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
 }
 
-fn indented(line: &[u8]) -> String {
-    format!("\n    {}", excerpt(line, LINE_BYTES))
+/// For a message or a trace, where a tab is only layout.
+pub fn untabbed(line: &[u8]) -> Vec<u8> {
+    Vec::from_iter(line.split(|&byte| byte == b'\t')).join(&b"  "[..])
+}
+
+/// On a new line, and cut if it is long.
+pub fn indented(line: &[u8]) -> String {
+    format!("\n    {}", excerpt(&untabbed(&line[..line.len().min(LINE_BYTES + 4)]), LINE_BYTES))
 }
 
 /// The first lines of a text, each on a new line and indented.

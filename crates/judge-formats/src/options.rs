@@ -42,6 +42,8 @@ pub struct Options {
     /// Whether programs may start in quicker ways, whose results have to be confirmed.
     #[serde(skip)]
     pub shortcuts: bool,
+    #[serde(skip)]
+    pub all_errors: bool,
 }
 
 #[derive(Clone, Deserialize)]
@@ -116,7 +118,7 @@ impl Options {
             compiler: self.compiler.clone().map(Into::into),
             flags,
             shortcuts: self.shortcuts,
-
+            shows_all_errors: self.all_errors,
             ..Source::default()
         })
     }

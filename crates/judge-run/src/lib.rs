@@ -6,6 +6,7 @@
 compile_error!("judge runs on Linux, WSL 2 included; the solver crates build anywhere");
 
 mod build;
+mod complaint;
 mod diagnosis;
 pub mod languages;
 mod launch;

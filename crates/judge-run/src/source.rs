@@ -22,6 +22,8 @@ pub struct Source {
     /// Its like will be built again, so a precompiled header is worth making.
     pub rebuilt: bool,
     pub debug: bool,
+    /// Whether a failed build gives all that the compiler said.
+    pub shows_all_errors: bool,
 }
 
 impl From<PathBuf> for Source {

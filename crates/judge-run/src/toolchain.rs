@@ -1,10 +1,10 @@
 //! Finds a language's compiler or interpreter, and runs it.
 
-use crate::Source;
 use crate::languages::Language;
 use crate::launch::{Job, Place, ProcessLimits, Run, Runner};
+use crate::{Source, complaint};
 use anyhow::Result;
-use judge_base::{MIB, lock, text};
+use judge_base::{MIB, lock};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
@@ -32,6 +32,7 @@ pub struct Tool {
     /// Those that came with its name.
     pub flags: Vec<String>,
     language: &'static Language,
+    shows_all_errors: bool,
 }
 
 fn installed(name: impl AsRef<std::ffi::OsStr>) -> Option<PathBuf> {
@@ -46,7 +47,12 @@ impl Tool {
                 "{file} needs {name}, which was not found; install it, or set {variable}"
             ))
         };
-        let tool = |path: PathBuf| Tool { command: vec![path.into()], flags: Vec::new(), language };
+        let tool = |path: PathBuf| Tool {
+            command: vec![path.into()],
+            flags: Vec::new(),
+            language,
+            shows_all_errors: source.shows_all_errors,
+        };
         let chosen = source.compiler.clone().or(env::var_os(language.variable));
         let Some(chosen) = chosen.filter(|name| !name.is_empty()) else {
             let found = language.tools.iter().find_map(installed);
@@ -123,7 +129,9 @@ impl Tool {
             return Err(self.broken(run).into());
         }
         Ok(match said {
-            Some(said) => format!("the compiler says:{}", text::head(said, 24)),
+            Some(said) => {
+                format!("the compiler says:{}", complaint::excerpt(said, self.shows_all_errors))
+            }
             None => format!("the compiler {}", run.account()),
         })
     }

@@ -247,6 +247,9 @@ pub struct Run {
     /// More flags for that
     #[arg(long, allow_hyphen_values = true)]
     pub flags: Option<String>,
+    /// Show all of a compile error
+    #[arg(long)]
+    pub all_errors: bool,
     /// Stop it after this much CPU time
     #[arg(long, value_name = "SECONDS", value_parser = checked(check_seconds))]
     pub time_limit: Option<f64>,
@@ -355,6 +358,9 @@ pub struct Judging {
     /// More flags for it, such as "-std=c++17 -fsanitize=undefined"
     #[arg(long, allow_hyphen_values = true)]
     pub flags: Option<String>,
+    /// Show all of a compile error
+    #[arg(long)]
+    pub all_errors: bool,
     /// CPU time for each input [default: the problem's, or 2]
     #[arg(long, value_name = "SECONDS", value_parser = checked(check_seconds))]
     pub time_limit: Option<f64>,

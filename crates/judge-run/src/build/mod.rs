@@ -7,6 +7,8 @@ mod precompiled;
 mod scripts;
 mod store;
 
+pub(crate) use self::inputs::is_the_systems;
+
 use self::inputs::Footprint;
 use self::store::{Build, Made};
 use crate::languages::{self, Inputs, Language, Runtime};

@@ -14,7 +14,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 /// These say how a run is made or shown, and change no verdict.
-const NOT_REPLAYED: [&str; 3] = ["json", "jobs", "watch"];
+const NOT_REPLAYED: [&str; 4] = ["all_errors", "json", "jobs", "watch"];
 
 /// Under the first number that is free, or that holds this very case.
 pub fn save(

@@ -9,8 +9,12 @@ use judge_formats::{Options, ProblemSource};
 use judge_model::{Limits, Verdict};
 
 pub fn run(run: &Run) -> Result<bool> {
-    let flags =
-        Options { compiler: run.compiler.clone(), flags: run.flags.clone(), ..Options::default() };
+    let flags = Options {
+        compiler: run.compiler.clone(),
+        flags: run.flags.clone(),
+        all_errors: run.all_errors,
+        ..Options::default()
+    };
     let source = ContestFolder::beside(&run.file)?.solution(&run.file, &flags)?;
     let source = judge_run::Source { rebuilt: true, ..source };
     let task = Task::start(&format!("building {}", run.file.display()), Some(1));
@@ -19,7 +23,10 @@ pub fn run(run: &Run) -> Result<bool> {
     let program = match built {
         Ok(program) => program,
         Err(complaint) => {
-            report::progress::aside(&format!("{}: {complaint}", report::painted(Verdict::Ce)));
+            report::progress::aside(&report::wrapped(&format!(
+                "{}: {complaint}",
+                report::painted(Verdict::Ce)
+            )));
             return Ok(false);
         }
     };

@@ -51,6 +51,7 @@ impl Judging {
             output_file: self.output_file.clone(),
             compiler: self.compiler.clone(),
             flags: self.flags.clone(),
+            all_errors: self.all_errors,
             ..Options::default()
         }
     }

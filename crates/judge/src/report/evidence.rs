@@ -69,10 +69,14 @@ pub fn asides(outcome: &Outcome) -> String {
         && outcome.verdict() != Verdict::Re
         && !outcome.stderr.trim_ascii().is_empty();
     transcript
-        .chain(is_news.then(|| format!("Stderr:\n{}", ends(&outcome.stderr, [0, 5]))))
+        .chain(
+            is_news.then(|| format!("Stderr:\n{}", ends(&text::untabbed(&outcome.stderr), [0, 5]))),
+        )
         .collect()
 }
 
 pub fn of_debug_build(diagnosis: Option<&Diagnosis>) -> String {
-    diagnosis.map(|diagnosis| format!("A debug build says:\n    {diagnosis}\n")).unwrap_or_default()
+    diagnosis
+        .map(|diagnosis| super::wrapped(&format!("A debug build says:\n    {diagnosis}\n")))
+        .unwrap_or_default()
 }

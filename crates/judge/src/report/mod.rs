@@ -113,7 +113,7 @@ pub fn complain(kind: &str, message: &str) {
         _ => AnsiColor::Cyan,
     };
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    progress::aside(&format!("{style}{kind}{style:#}: {}", lines.join("\n")));
+    progress::aside(&wrapped(&format!("{style}{kind}{style:#}: {}", lines.join("\n"))));
 }
 
 /// What a compiler said of a source that it did compile.

@@ -135,10 +135,10 @@ impl StressReport {
         let StressReport { solution, seconds, seed, passes, .. } = self;
         match &self.conclusion {
             Conclusion::CompileError(complaint) => {
-                return Ok(format!(
+                return Ok(super::wrapped(&format!(
                     "{}: {solution} does not compile; {complaint}\n",
                     painted(Verdict::Ce)
-                ));
+                )));
             }
             Conclusion::Failed(failure) => return failure.text(solution, self.spec()),
             Conclusion::Passed => {}

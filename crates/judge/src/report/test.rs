@@ -1,6 +1,6 @@
 //! The result of `judge test`, as text or JSON.
 
-use super::{Score, evidence, painted, rounded, table};
+use super::{Score, evidence, painted, rounded, table, wrapped};
 use anyhow::Result;
 use judge_base::text::{self, escape};
 use judge_engine::{Grade, TestResult};
@@ -45,7 +45,7 @@ fn test_json(TestResult { name, outcome, .. }: &TestResult, prefix: &str) -> Val
 fn folded(row: &str, most: Option<usize>) -> String {
     let width = anstream::adapter::strip_str(row).map(UnicodeWidthStr::width).sum::<usize>();
     match row.split_once(" MiB  ").filter(|_| most.is_some_and(|most| width > most)) {
-        Some((figures, cause)) => format!("{figures} MiB\n    {cause}\n"),
+        Some((figures, cause)) => wrapped(&format!("{figures} MiB\n    {cause}\n")),
         None => format!("{row}\n"),
     }
 }
@@ -108,7 +108,7 @@ impl TestReport {
         let mut text =
             format!("Testing {solution}{on} ({} s, {} MiB)\n\n", limits.seconds, limits.memory_mib);
         if let Some(complaint) = &grade.compile_error {
-            return Ok(format!("{text}{}: {complaint}\n", painted(grade.verdict)));
+            return Ok(wrapped(&format!("{text}{}: {complaint}\n", painted(grade.verdict))));
         }
 
         // Lines without cells would break the columns, so stderr excerpts follow the table.
@@ -149,7 +149,7 @@ impl TestReport {
                 evidence::of_debug_build(self.diagnosis.as_ref())
             )?;
         }
-        text += &excerpts;
+        text += &wrapped(&excerpts);
 
         rows.clear();
         let subtasks = Vec::from_iter(grade.groups.iter().filter(|group| group.is_subtask));
