@@ -53,6 +53,18 @@ impl Tokens {
         }
     }
 
+    /// The least looser comparison under which a failed output would pass, if only rounding or letter
+    /// case is wrong with it.
+    pub fn loosened_for(self, output: &[u8], answer: &[u8]) -> Option<Tokens> {
+        let tolerances =
+            [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2].map(|it| Some(Numbers::Tolerance(it)));
+        let all = [self.numbers].into_iter().chain(tolerances).flat_map(|numbers| {
+            [self.ignore_case, true].map(|ignore_case| Tokens { numbers, ignore_case, ..self })
+        });
+        let passes = |tokens: &Tokens| tokens.first_difference(output, answer).is_none();
+        all.clone().next_back().filter(passes).and_then(|_| all.clone().find(passes))
+    }
+
     fn agree(self, found: &[u8], expected: &[u8]) -> bool {
         let same =
             || found == expected || (self.ignore_case && found.eq_ignore_ascii_case(expected));

@@ -3,7 +3,7 @@
 use super::comparison::side_by_side;
 use judge_base::text;
 use judge_engine::Finding;
-use judge_model::{Diagnosis, Outcome, OutputCheck, Verdict};
+use judge_model::{Cause, Diagnosis, Numbers, Outcome, OutputCheck, Verdict};
 
 const INPUT_LINES: usize = 6;
 /// Of a transcript's start, and of its end.
@@ -40,7 +40,7 @@ pub fn ends(whole: &[u8], [first, last]: [usize; 2]) -> String {
 pub fn of_test(name: &str, finding: &Finding, output_check: &OutputCheck) -> String {
     let input = ends(&finding.case.input, [INPUT_LINES, 0]);
     let outputs = if finding.outcome.verdict() == Verdict::Wa {
-        comparison(finding, output_check)
+        comparison(finding, output_check) + &near_miss(finding, output_check)
     } else {
         String::new()
     };
@@ -58,6 +58,37 @@ pub fn comparison(Finding { case, outcome }: &Finding, output_check: &OutputChec
         OutputCheck::Interactor(_) => return String::new(),
     };
     side_by_side(case.answer(), &outcome.output, tokens, screen_width())
+}
+
+/// How to accept an output that differs only in rounding or letter case. A package has its own rules.
+pub fn near_miss(Finding { case, outcome }: &Finding, output_check: &OutputCheck) -> String {
+    let (OutputCheck::Tokens(usual), None, Some(Cause::Differs { .. })) =
+        (output_check, case.arguments.tokens, &outcome.cause)
+    else {
+        return String::new();
+    };
+    let Some(looser) = usual.loosened_for(&outcome.output, case.answer()) else {
+        return String::new();
+    };
+    let mut changes = Vec::new();
+    if let Some(Numbers::Tolerance(error)) =
+        looser.numbers.filter(|_| looser.numbers != usual.numbers)
+    {
+        changes.push([
+            "rounding".to_string(),
+            format!("--tolerance {error:e}"),
+            format!("tolerance = {error:e}"),
+        ]);
+    }
+    if looser.ignore_case != usual.ignore_case {
+        changes.push(["letter case", "--ignore-case", "ignore-case = true"].map(String::from));
+    }
+    let part =
+        |part: usize, joint| Vec::from_iter(changes.iter().map(|it| it[part].as_str())).join(joint);
+    format!(
+        "The only difference is in {}. If the statement allows that,\ngive {}, or set {} in judge.toml\n",
+        part(0, " and "), part(1, " "), part(2, " and ")
+    ).lines().map(|line| super::wrapped(line) + "\n").collect()
 }
 
 /// The transcript, and any stderr that the cause does not already give.

@@ -293,6 +293,7 @@ impl Failure {
                 )?;
             }
         }
+        text += &evidence::near_miss(&self.reduction.finding, &self.output_check);
         let (cause, diagnosis) = (
             super::detail(outcome).unwrap_or_default(),
             evidence::of_debug_build(self.diagnosis.as_ref()),
