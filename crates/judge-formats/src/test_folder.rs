@@ -54,7 +54,7 @@ pub fn find(folder: &Path, needs_answers: bool) -> Result<Vec<Test>> {
 pub fn pair(folder: &Path, paths: Vec<PathBuf>, needs_answers: bool) -> Result<Vec<Test>> {
     let mut pool = Pool { folder, paths: BTreeSet::from_iter(paths), tests: Vec::new() };
     pool.by_extension()?;
-    pool.as_polygon_does()?;
+    pool.as_polygon_does(needs_answers)?;
     pool.by_words(needs_answers)?;
     pool.finish(needs_answers)
 }
@@ -65,6 +65,9 @@ pub fn fixtures(folder: &Path, needs_answers: bool) -> Result<Vec<Test>> {
         Pool { folder, paths: BTreeSet::from_iter(files::entries(folder)?), tests: Vec::new() };
     pool.by_extension()?;
     pool.paths.retain(|path| extension(path) == "in");
+    if let Some(input) = pool.paths.first().filter(|_| needs_answers) {
+        bail!("{} has no .ans or .out file", input.display());
+    }
     pool.finish(needs_answers)
 }
 
@@ -111,6 +114,11 @@ impl Pool<'_> {
         self.tests.push(Test::of_files(name, input, answer));
     }
 
+    fn take_alone(&mut self, input: PathBuf, needs_answers: bool) {
+        self.take(input, Vec::new());
+        self.tests.last_mut().into_iter().for_each(|test| test.is_unanswered = needs_answers);
+    }
+
     fn by_extension(&mut self) -> Result<()> {
         let mut found = BTreeMap::new();
         for path in self
@@ -143,7 +151,7 @@ impl Pool<'_> {
         Ok(())
     }
 
-    fn as_polygon_does(&mut self) -> Result<()> {
+    fn as_polygon_does(&mut self, needs_answers: bool) -> Result<()> {
         let answers =
             Vec::from_iter(self.paths.iter().filter(|path| extension(path) == "a").cloned());
         for answer in &answers {
@@ -160,10 +168,12 @@ impl Pool<'_> {
             }
         }
         let folders = BTreeSet::from_iter(answers.iter().map(|answer| answer.parent()));
-        match self.paths.iter().find(|path| is_numbered(path) && folders.contains(&path.parent())) {
-            Some(input) => bail!("{} has no .a file", input.display()),
-            None => Ok(()),
-        }
+        let alone =
+            self.paths.iter().filter(|path| is_numbered(path) && folders.contains(&path.parent()));
+        Vec::from_iter(alone.cloned())
+            .into_iter()
+            .for_each(|input| self.take_alone(input, needs_answers));
+        Ok(())
     }
 
     fn by_words(&mut self, needs_answers: bool) -> Result<()> {
@@ -189,9 +199,8 @@ impl Pool<'_> {
                     && (patterns.contains(&pattern(&key))
                         || key.starts_with("*/")
                         || key.contains("/*/"));
-                ensure!(!(is_test && needs_answers), "{} has no answer file", input.display());
-                if !needs_answers && !is_scratch {
-                    self.take(input, answers);
+                if is_test || (!needs_answers && !is_scratch) {
+                    self.take_alone(input, needs_answers);
                 }
             } else if is_scratch && has_others {
                 events::warn(format!(
@@ -220,8 +229,7 @@ impl Pool<'_> {
         for input in Vec::from_iter(
             self.paths.iter().filter(|it| ["in", "inp"].contains(&extension(it).as_str())).cloned(),
         ) {
-            ensure!(!needs_answers, "{} has no .ans or .out file", input.display());
-            self.take(input, Vec::new());
+            self.take_alone(input, needs_answers);
         }
         self.tests.sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name));
         Ok(self.tests)

@@ -27,6 +27,8 @@ pub struct Test {
     pub aliases: Vec<(String, Arc<TestArguments>)>,
     /// Whether `stress` saved it, so that it is no evidence of what inputs look like.
     pub is_finding: bool,
+    /// Whether it needs an answer and has none, so that nothing can be ruled on it.
+    pub is_unanswered: bool,
 }
 
 pub enum Origin {
@@ -195,6 +197,7 @@ impl Test {
             arguments: Arc::default(),
             aliases: Vec::new(),
             is_finding: false,
+            is_unanswered: false,
         }
     }
 

@@ -195,7 +195,10 @@ fn samples(problem: &Problem, options: &cli::Stress) -> Result<Option<Suite>> {
             anyhow!("this needs a generator: {WAYS}\nor else samples to guess from, but {cause:#}")
         })?
         .tests;
-    tests.retain(|test| !test.is_finding);
+    for test in tests.iter().filter(|test| test.is_unanswered) {
+        events::note(format!("{} has no answer, so it is not taken for a sample", test.name));
+    }
+    tests.retain(|test| !test.is_finding && !test.is_unanswered);
     Ok(Some(Suite::plain(tests)))
 }
 

@@ -9,7 +9,7 @@ use judge_engine::{Grade, Grader};
 use judge_formats::contest_folder::ContestFolder;
 use judge_formats::problem_folder::Library;
 use judge_formats::{Purpose, test_folder};
-use judge_model::{Entry, Suite};
+use judge_model::{Conditions, Entry, Suite};
 use std::path::PathBuf;
 
 pub fn run(library: &Library, options: &Test) -> Result<bool> {
@@ -46,7 +46,7 @@ pub fn run(library: &Library, options: &Test) -> Result<bool> {
         [report] => report::print_json(&report.json())?,
         all => report::print_json(&report::test::merged(all))?,
     }
-    Ok(reports.iter().all(|report| report.grade.passed_all()))
+    Ok(reports.iter().all(|report| report.grade.passed_all() && report.unjudged.is_empty()))
 }
 
 fn suite(Subject { problem, .. }: &Subject, options: &Test) -> Result<Suite> {
@@ -71,7 +71,12 @@ fn suite(Subject { problem, .. }: &Subject, options: &Test) -> Result<Suite> {
 fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
     let (problem, solution) = (&subject.problem, subject.solution_name()?);
     problem.output_check.prepare()?;
-    let suite = suite(subject, options)?;
+    let (mut suite, mut unanswered, mut unjudged) =
+        (suite(subject, options)?, Vec::new(), Vec::new());
+    if suite.tests.iter().any(|test| test.is_unanswered) {
+        unanswered.extend(suite.tests.extract_if(.., |test| test.is_unanswered));
+        suite = Suite::plain(suite.tests);
+    }
     let grader = Grader {
         problem,
         suite: &suite,
@@ -83,6 +88,10 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
         Entry::Ready { contestant, warnings } => {
             let grade =
                 grader.grade(&*contestant, &Task::start(&solution, Some(suite.tests.len())))?;
+            for test in &unanswered {
+                let outcome = contestant.run(&test.load(problem)?, Conditions::default())?;
+                unjudged.push((test.name.clone(), outcome));
+            }
             let diagnosis = grade
                 .first_failure
                 .as_ref()
@@ -100,6 +109,7 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
         limits,
         output_check,
         grade,
+        unjudged,
         warnings,
         diagnosis,
     })

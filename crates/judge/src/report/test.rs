@@ -4,10 +4,12 @@ use super::{Score, evidence, painted, rounded, table, wrapped};
 use anyhow::Result;
 use judge_base::text::{self, escape};
 use judge_engine::{Grade, TestResult};
-use judge_model::{Diagnosis, Limits, OutputCheck, Verdict};
+use judge_model::{Diagnosis, Limits, Outcome, OutputCheck, Verdict};
 use serde_json::{Value, json};
 use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
+
+const UNJUDGED_LINES: usize = 8;
 
 pub struct TestReport {
     pub problem: Option<String>,
@@ -15,6 +17,8 @@ pub struct TestReport {
     pub limits: Limits,
     pub output_check: OutputCheck,
     pub grade: Grade,
+    /// The runs on tests that have no answer.
+    pub unjudged: Vec<(String, Outcome)>,
     pub warnings: Vec<u8>,
     /// Of the first failure.
     pub diagnosis: Option<Diagnosis>,
@@ -71,7 +75,7 @@ impl TestReport {
         let subtasks = grade.groups.iter().filter(|group| group.is_subtask).map(|it| {
             json!({ "name": it.name, "verdict": it.verdict, "score": Score(it.score), "out_of": it.out_of.map(Score) })
         });
-        let fields = json!({
+        let mut fields = json!({
             "problem": self.problem,
             "solution": self.solution,
             "time_limit": self.limits.seconds,
@@ -83,6 +87,16 @@ impl TestReport {
             "subtasks": Vec::from_iter(subtasks),
         });
         let lossy = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).into_owned();
+        if !self.unjudged.is_empty() {
+            let runs = self.unjudged.iter().map(|(name, outcome)| {
+                let run = json!({ "name": name, "output": lossy(&outcome.output) });
+                with_optional(run, [("detail", super::detail(outcome))])
+            });
+            fields["not_judged"] = runs.collect();
+        }
+        if grade.passed_all() && !self.unjudged.is_empty() {
+            (fields["verdict"], fields["score"]) = (Value::Null, Value::Null);
+        }
         with_optional(
             fields,
             [
@@ -151,6 +165,16 @@ impl TestReport {
         }
         text += &wrapped(&excerpts);
 
+        for (name, outcome) in &self.unjudged {
+            let (name, output) =
+                (escape(name.as_bytes()), evidence::ends(&outcome.output, [UNJUDGED_LINES, 0]));
+            write!(text, "\n{name} has no answer file, and is not judged. Its output:\n{output}")?;
+            text.extend(
+                super::detail(outcome)
+                    .map(|it| wrapped(&format!("{}: {it}\n", painted(outcome.verdict())))),
+            );
+        }
+
         rows.clear();
         let subtasks = Vec::from_iter(grade.groups.iter().filter(|group| group.is_subtask));
         for subtask in subtasks.iter().filter(|_| subtasks.len() > 1) {
@@ -165,12 +189,17 @@ impl TestReport {
             )?;
         }
         let passed = grade.tests.iter().filter(|test| test.outcome.cause.is_none()).count();
-        let total = text::count((grade.tests.len() + grade.skipped.len()) as u64, "test");
+        let unjudged = self.unjudged.len();
+        let total =
+            text::count((grade.tests.len() + grade.skipped.len() + unjudged) as u64, "test");
         let verdict = super::paint(grade.passed_all(), grade.verdict);
-        Ok(format!(
-            "{text}\n{}{verdict}, score {}: passed {passed} of {total}\n",
-            table(&rows)?,
-            Score(grade.score)
-        ))
+        let summary = match (unjudged, grade.passed_all()) {
+            (0, _) => {
+                format!("{verdict}, score {}: passed {passed} of {total}", Score(grade.score))
+            }
+            (_, true) => format!("Passed {passed} of {total}; {unjudged} not judged"),
+            (_, false) => format!("{verdict}: passed {passed} of {total}; {unjudged} not judged"),
+        };
+        Ok(format!("{text}\n{}{summary}\n", table(&rows)?))
     }
 }
