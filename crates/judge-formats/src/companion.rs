@@ -1,7 +1,7 @@
 //! A problem as the Competitive Companion browser extension sends it.
 
 use crate::Options;
-use crate::contest_folder::{SETTINGS, read_settings};
+use crate::contest_settings::{SETTINGS, read_settings};
 use anyhow::{Context, Result};
 use judge_base::files;
 use judge_model::{check_memory, check_seconds};

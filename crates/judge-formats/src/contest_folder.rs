@@ -1,35 +1,16 @@
 //! The folder that a contestant works in: its `judge.toml`, and what lies beside the solution.
 
+use crate::contest_settings::{SETTINGS, read_defaults, read_settings};
 use crate::role_names::{self, Fit, RoleName};
 use crate::{GeneratorCall, Options, ProblemSource, Purpose, spec_file, test_folder};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::{events, files, text};
-use judge_model::{Problem, Suite, Test, check_memory, check_seconds, check_tolerance};
+use judge_model::{Problem, Suite, Test};
 use judge_run::{Source, languages};
 
 use std::path::{Path, PathBuf};
 
-pub const SETTINGS: &str = "judge.toml";
 pub const FAILURES: &str = "failures";
-
-/// A folder's `judge.toml`, if it has one. Its paths start from that folder.
-pub fn read_settings(folder: &Path) -> Result<Options> {
-    let path = folder.join(SETTINGS);
-    if !files::exists(&path) {
-        return Ok(Options::default());
-    }
-    let text = files::read_string(&path)?;
-    let parse = || -> Result<Options> {
-        let mut settings: Options = crate::parse_toml(&text)?;
-        settings.time_limit.map(check_seconds).transpose().context("time-limit")?;
-        settings.memory_limit.map(check_memory).transpose().context("memory-limit")?;
-        settings.tolerance.map(check_tolerance).transpose().context("tolerance")?;
-        settings.generator =
-            settings.generator.map(|line| GeneratorCall::parse(&line.path, folder)).transpose()?;
-        Ok(settings.under(folder))
-    };
-    parse().with_context(|| path.display().to_string())
-}
 
 #[derive(Clone)]
 pub struct ContestFolder {
@@ -37,6 +18,8 @@ pub struct ContestFolder {
     /// Empty for the working folder, so that paths stay short.
     folder: PathBuf,
     settings: Options,
+    /// From the folders above. What lies beside the solution wins over them.
+    defaults: Options,
     entries: Vec<PathBuf>,
     /// False if only `judge.toml` counts, and flags name the rest.
     takes_neighbours: bool,
@@ -51,6 +34,7 @@ impl ProblemSource for ContestFolder {
         if self.takes_neighbours {
             self.find_programs(&mut options, purpose == Purpose::Stress)?;
         }
+        let options = options.or(self.defaults.clone());
         ensure!(
             options.interactive != Some(true) || options.interactor.is_some(),
             "the problem is interactive; put an interactor.py or .cpp beside the solution, or name one with --interactor"
@@ -65,9 +49,9 @@ impl ProblemSource for ContestFolder {
     }
 
     fn solution(&self, path: &Path, flags: &Options) -> Result<Source> {
-        let mut settings = self.settings.clone();
+        let mut settings = self.settings.clone().or(self.defaults.clone());
+        let compiler = settings.compiler.clone().unwrap_or_default().to_string_lossy().into_owned();
         if let Some(language) = languages::of(path) {
-            let compiler = settings.compiler.as_deref().unwrap_or(Path::new("")).to_string_lossy();
             let is_for_another_tool =
                 languages::of_tool(&compiler).is_some_and(|it| !it.contains(&language));
             let has_other_flags =
@@ -80,6 +64,8 @@ impl ProblemSource for ContestFolder {
                     language.name
                 ));
             }
+        } else if languages::of_tool(&compiler).is_some() {
+            (settings.compiler, settings.flags) = (None, None);
         }
         flags.clone().or(settings).solution(path)
     }
@@ -121,6 +107,11 @@ impl ContestFolder {
         });
         Ok(ContestFolder {
             solution: solution.to_path_buf(),
+            defaults: if solution.as_os_str().is_empty() {
+                Options::default()
+            } else {
+                read_defaults(&folder)?
+            },
             folder,
             settings,
             entries,

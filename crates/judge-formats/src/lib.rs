@@ -4,6 +4,7 @@
 
 pub mod companion;
 pub mod contest_folder;
+pub mod contest_settings;
 pub mod export;
 mod options;
 pub mod package;

@@ -268,12 +268,12 @@ fn pattern(source: &str) -> Regex {
 impl Language {
     /// Whether one of these flags is another language's, and not this one's.
     pub fn refuses_flags(&self, flags: &str) -> bool {
-        let takes = |language: &Language, flag| {
+        let takes = |language: &Language, flag: &str| {
             pattern(&format!("^(?:{})", language.flag_forms)).is_match(flag)
         };
         // Node takes any long flag, so that form tells nothing of the others.
         let tells = |other: &&Language| **other != JAVASCRIPT;
-        flags.split_whitespace().any(|flag| {
+        shlex::split(flags).unwrap_or_default().iter().any(|flag| {
             !takes(self, flag)
                 && LANGUAGES.into_iter().filter(tells).any(|other| takes(other, flag))
         })
