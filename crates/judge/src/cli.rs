@@ -101,15 +101,8 @@ pub enum Command {
         rules: Vec<String>,
     },
     /// Take problems and their samples from the Competitive Companion browser extension
-    #[command(after_help = "Example:\n  judge listen --once")]
-    Listen {
-        /// The port, on this machine only
-        #[arg(long, default_value_t = 10043, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
-        port: u16,
-        /// Stop after one problem, or one whole contest
-        #[arg(long)]
-        once: bool,
-    },
+    #[command(after_help = "Example:\n  judge listen --short --template ~/template.cpp")]
+    Listen(Listen),
     /// Prove a problem sound: valid tests, recorded hashes, declared verdicts
     #[command(
         after_help = "Examples:\n  judge check\n  judge check my-problem --record\n  judge check contest/"
@@ -190,6 +183,22 @@ pub enum Site {
 pub enum TemplateLanguage {
     Cpp,
     Py,
+}
+
+#[derive(Args)]
+pub struct Listen {
+    /// The port, on this machine only
+    #[arg(long, default_value_t = 10043, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub port: u16,
+    /// Stop after one problem, or one whole contest
+    #[arg(long)]
+    pub once: bool,
+    /// Copy this into each new folder, as main.cpp or its like
+    #[arg(long, value_name = "FILE")]
+    pub template: Option<PathBuf>,
+    /// Name a folder by its problem's index, such as a or b1
+    #[arg(long)]
+    pub short: bool,
 }
 
 #[derive(Args)]

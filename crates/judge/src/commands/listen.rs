@@ -1,13 +1,15 @@
 //! `judge listen`
 
+use crate::cli::Listen;
 use crate::report;
 use anyhow::{Context, Result};
-use judge_base::{MIB, lock, text};
-use judge_formats::companion::Received;
+use judge_base::{MIB, files, lock, text};
+use judge_formats::companion::{Habits, Received};
 use oxhttp::model::{Body, Method, Request, Response, StatusCode, header};
 use std::collections::HashMap;
 use std::io::Read;
 use std::net::Ipv4Addr;
+use std::path::Path;
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
@@ -16,13 +18,19 @@ const LARGEST_BODY: u64 = 8 * MIB;
 const EXTENSIONS: [&str; 3] =
     ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
-pub fn run(port: u16, once: bool) -> Result<()> {
+pub fn run(options: &Listen) -> Result<()> {
+    let Listen { port, once, .. } = *options;
+    let template = options.template.as_ref().map(|path| {
+        let name = Path::new("main").with_extension(path.extension().unwrap_or_default());
+        files::read_raw(Some(path)).map(|text| (name, text))
+    });
+    let habits = Habits { has_short_names: options.short, template: template.transpose()? };
     let (finished, batch_ends) = mpsc::channel();
     let batches = Mutex::new(HashMap::new());
     let server = oxhttp::Server::new(move |request| {
         let handled = read(request).and_then(|problem| {
             let mut batches = lock(&batches);
-            save(&problem)
+            save(&problem, &habits)
                 .map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}")))?;
             let (id, size) =
                 problem.batch.map_or((String::new(), 1), |batch| (batch.id, batch.size));
@@ -88,8 +96,9 @@ fn read(request: &mut Request<Body>) -> Result<Received, (StatusCode, String)> {
     serde_json::from_slice(&body).map_err(|cause| unreadable(cause.to_string()))
 }
 
-fn save(problem: &Received) -> Result<()> {
-    let (folder, samples) = (problem.save()?, text::count(problem.tests.len() as u64, "sample"));
+fn save(problem: &Received, habits: &Habits) -> Result<()> {
+    let (folder, samples) =
+        (problem.save(habits)?, text::count(problem.tests.len() as u64, "sample"));
     let remark = if problem.interactive == Some(true) {
         "; interactive, so it needs an interactor"
     } else {

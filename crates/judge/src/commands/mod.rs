@@ -57,7 +57,7 @@ pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
         Command::Show { id } => list::show(&library()?, id).map(|()| true)?,
         Command::Gen(generate) => generate::run(&library()?, generate).map(|()| true)?,
         Command::New { id, lang } => new::run(cli.root.clone(), id, *lang).map(|()| true)?,
-        Command::Listen { port, once } => listen::run(*port, *once).map(|()| true)?,
+        Command::Listen(listen) => listen::run(listen).map(|()| true)?,
         Command::Export { id, to, out, jobs } => {
             export::run(&*source::open_problem(&library()?, id)?, *to, out, jobs.count())
                 .map(|()| true)?
