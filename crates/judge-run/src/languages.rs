@@ -18,6 +18,8 @@ pub struct Language {
     pub version: &'static [&'static str],
     /// They come before the user's flags, which therefore win.
     pub usual_flags: &'static [&'static str],
+    /// Asks for the newest standard. It is tried where the usual one fails and the user names none.
+    pub newer_standard: Option<&'static str>,
     /// Patterns for the start of its tools' names, and of the flags that they take. They tell which
     /// language a setting is for, in a folder that has several.
     pub tool_names: &'static str,
@@ -70,6 +72,7 @@ const NONE: Language = Language {
     tools: &[],
     version: &["--version"],
     usual_flags: &[],
+    newer_standard: None,
     tool_names: "",
     flag_forms: "",
     warning_flags: &[],
@@ -105,6 +108,7 @@ pub static CPP: Language = Language {
     tool_names: r"(?:g|c|clang)\+\+|gcc|clang",
     flag_forms: r"-(?:[DUILOWfglmw]|static|shared|pthread|pedantic|pipe|include|isystem|iquote|ansi|s$|std=\w+\+\+|stdlib)",
     usual_flags: &["-O2", "-std=gnu++20", "-DONLINE_JUDGE"],
+    newer_standard: Some("-std=gnu++2b"),
     warning_flags: C_WARNINGS,
     debug_flags: C_DEBUG,
     build: &["-xc++", "{sources}", "-xnone", "{flags}", "-lm", "-o", "{out}/main"],
@@ -251,6 +255,9 @@ pub static JAVASCRIPT: Language = Language {
     out_of_memory: &["JavaScript heap out of memory", "Array buffer allocation failed"],
     ..NONE
 };
+
+/// For a file in none of the others, whose interpreter the user names.
+pub static OTHER: Language = Language { variable: "--compiler", ..NONE };
 
 pub static LANGUAGES: [&Language; 9] =
     [&CPP, &C, &RUST, &PYTHON, &PYTHON_2, &JAVA, &KOTLIN, &GO, &JAVASCRIPT];

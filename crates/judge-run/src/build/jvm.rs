@@ -9,7 +9,10 @@ use std::path::Path;
 
 /// The name, less its extension, that a source has to have. `None` where any will do.
 pub fn file_name(language: &Language, file: &Path, text: &[u8]) -> Option<String> {
-    let stem = file.file_stem()?.to_str().filter(|it| it.chars().all(char::is_alphanumeric));
+    // A compact source's class is named after its file.
+    let is_a_name =
+        |it: &&str| it.chars().all(char::is_alphanumeric) && !it.starts_with(char::is_numeric);
+    let stem = file.file_stem()?.to_str().filter(is_a_name);
     match language {
         _ if *language == languages::JAVA => public_class(text).or(stem.map(String::from)),
         _ if *language == languages::KOTLIN => stem.map(String::from),
@@ -64,9 +67,18 @@ pub fn main_class(out: &Path, entry: Option<&str>, main_file: &Path) -> Result<O
         Some((is_static, class.this_class.replace('/', ".")))
     });
     let stem = main_file.file_stem().unwrap_or_default().to_string_lossy();
+    let text = String::from_utf8_lossy(&std::fs::read(main_file)?).into_owned();
     let best = startable.min_by_key(|(is_static, name)| {
         let short = name.rsplit('.').next().unwrap_or(name).trim_end_matches("Kt");
-        (entry != Some(name), !is_static, !short.eq_ignore_ascii_case(&stem), short != "Main")
+        let is_its_own =
+            short.eq_ignore_ascii_case(&stem) || text.contains(&format!("class {short}"));
+        (
+            entry != Some(name),
+            !is_its_own,
+            !is_static,
+            !short.eq_ignore_ascii_case(&stem),
+            short != "Main",
+        )
     });
     Ok(best.map(|(_, name)| name))
 }

@@ -12,7 +12,7 @@ pub(crate) use self::inputs::is_the_systems;
 use self::inputs::Footprint;
 use self::store::{Build, Made};
 use crate::languages::{self, Inputs, Language, Runtime};
-use crate::launch::Place;
+use crate::launch::{Place, Run};
 use crate::program::{Placeholders, Program};
 use crate::toolchain::Tool;
 use crate::{Source, Unavailable};
@@ -42,7 +42,7 @@ pub fn build(source: &Source) -> Result<Compiled<Program>> {
         return scripts::build(&source.path);
     }
     let Some((language, files)) = source.parts()? else {
-        return executable(&source.path).map(Ok);
+        return without_a_row(source);
     };
     let texts = files.iter().map(|file| files::read_raw(Some(file))).collect::<Result<_>>()?;
     let tool = Tool::find(language, source)?;
@@ -89,13 +89,33 @@ pub fn c_object(source: &Source, file: &Path, flags: &[&str]) -> Result<(PathBuf
     Ok((build.out.join("own.o"), build.held))
 }
 
+/// A file whose extension names no language.
+fn without_a_row(source: &Source) -> Result<Compiled<Program>> {
+    let Some(compiler) = &source.compiler else { return executable(&source.path).map(Ok) };
+    let (text, path) = (files::read_raw(Some(&source.path))?, std::path::absolute(&source.path)?);
+    let known = languages::of_tool(&compiler.to_string_lossy()).map(|all| all[0]);
+    if text.starts_with(b"\x7fELF") || (known.is_some() && which::which(&path).is_ok()) {
+        return executable(&source.path).map(Ok);
+    }
+    if known.is_some() {
+        return build(&Source { language: known, ..source.clone() });
+    }
+    let Tool { mut command, flags, .. } = Tool::find(&languages::OTHER, source)?;
+    command.extend(flags.iter().chain(&source.flags).map(OsString::from).chain([path.into()]));
+    let fingerprint = files::hash([format!("{command:?}").into_bytes(), text]);
+    Ok(Ok(Program { fingerprint, ..Program::of_command(command.remove(0).into(), command) }))
+}
+
 fn executable(path: &Path) -> Result<Program> {
     let fingerprint = files::hash([files::read_raw(Some(path))?]);
     let absolute = std::path::absolute(path)?;
     if which::which(&absolute).is_err() {
         let known = languages::LANGUAGES.map(|language| format!(".{}", language.extensions[0]));
         let (name, known) = (path.display(), known.join(" "));
-        return Err(Unavailable(format!("{name} is neither executable nor one of {known}")).into());
+        return Err(Unavailable(format!(
+            "{name} is neither executable nor one of {known}; --compiler can name its interpreter"
+        ))
+        .into());
     }
     Ok(Program { fingerprint, ..Program::of_command(absolute, Vec::new()) })
 }
@@ -223,9 +243,22 @@ impl Plan<'_> {
         let mut run = self
             .tool
             .run(&Vec::from_iter(arguments.iter().cloned().chain(with_header)), Place::Users)?;
-        // Only the plain build may call a source wrong.
-        if !run.succeeded() && header.take().is_some() {
+        // Only a plain build may call a source wrong.
+        let had_header = !run.succeeded() && header.take().is_some();
+        let mut newer = None;
+        if let Some(flag) =
+            self.language.newer_standard.filter(|_| !run.succeeded() && !self.has_flag("-std="))
+        {
+            let tried = self.tool.run(&[&arguments[..], &[flag.into()]].concat(), Place::Users)?;
+            // A compiler that lacks it says so by name.
+            newer = Some(tried)
+                .filter(|it| it.succeeded() || !String::from_utf8_lossy(&it.stderr).contains(flag));
+        }
+        if had_header && !newer.as_ref().is_some_and(Run::succeeded) {
             run = self.tool.run(&arguments, Place::Users)?;
+        }
+        if !run.succeeded() {
+            run = newer.unwrap_or(run);
         }
         if !run.succeeded() {
             run.stdout.clear();
@@ -252,7 +285,20 @@ impl Plan<'_> {
         // Go would heed a module in the user's folder.
         let place =
             if *self.language == languages::GO { Place::In(out.join("src")) } else { Place::Users };
-        let mut run = self.tool.run(&self.arguments(copies.clone(), out), place)?;
+        let mut arguments = self.arguments(copies.clone(), out);
+        let mut run = self.tool.run(&arguments, place)?;
+        // Only then, as the sources beside it may be those of other problems.
+        let takes_neighbours =
+            !run.succeeded() && *self.language == languages::JAVA && self.source.path.is_file();
+        if takes_neighbours {
+            let folder = files::folder_of(&self.source.path);
+            let neighbours = files::entries(folder)?
+                .into_iter()
+                .filter(|it| languages::of(it) == Some(self.language));
+            neighbours.for_each(|path| events::emit(Event::Read(&path)));
+            arguments.splice(0..0, ["-sourcepath".into(), as_argument(folder).into()]);
+            run = self.tool.run(&arguments, Place::Users)?;
+        }
         let mut said = String::from_utf8_lossy(&run.stderr).into_owned();
         for (copy, file) in copies.iter().zip(&self.files) {
             let name = copy.file_name().unwrap_or_default().display().to_string();
@@ -271,10 +317,11 @@ impl Plan<'_> {
             }
         };
         // A flag may name a folder of classes or packages.
-        let unsure = self
-            .flags
-            .iter()
-            .any(|flag| flag.contains('/') || flag.ends_with("path") || flag == "-cp");
+        let unsure = takes_neighbours
+            || self
+                .flags
+                .iter()
+                .any(|flag| flag.contains('/') || flag.ends_with("path") || flag == "-cp");
         let made = |main| Made {
             footprint: Footprint { unsure, ..Footprint::default() },
             warnings: run.stderr,
