@@ -8,6 +8,7 @@ compile_error!("judge runs on Linux, WSL 2 included; the solver crates build any
 mod build;
 mod complaint;
 mod diagnosis;
+pub mod headers;
 pub mod languages;
 mod launch;
 mod program;

@@ -2,7 +2,7 @@
 
 use crate::languages::Language;
 use crate::launch::{Job, Place, ProcessLimits, Run, Runner};
-use crate::{Source, complaint};
+use crate::{Source, complaint, headers};
 use anyhow::Result;
 use judge_base::{MIB, lock};
 use std::collections::BTreeMap;
@@ -68,6 +68,13 @@ impl Tool {
         let mut tool = Tool { flags, ..tool(installed(name).ok_or_else(|| missing(name))?) };
         tool.command.extend(words[1..].iter().map(OsString::from));
         Ok(tool)
+    }
+
+    /// With none of the folders for headers that its name or the environment adds.
+    pub fn isolated(mut self) -> Tool {
+        let emptied = headers::VARIABLES.map(|name| OsString::from(format!("{name}=")));
+        self.command.splice(0..0, [OsString::from("/usr/bin/env")].into_iter().chain(emptied));
+        Tool { flags: headers::split_flags(&self.flags).1, ..self }
     }
 
     /// The interpreter behind a wrapper script, such as pyenv's, which is slow to start.

@@ -145,11 +145,7 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  judge bundle salary-thuwc > submit.rs\n  judge bundle a.cpp > submit.cpp"
     )]
-    Bundle {
-        /// The problem, or a file in Rust, C or C++
-        #[arg(value_name = "ID|FILE")]
-        id: PathBuf,
-    },
+    Bundle(Bundle),
     /// Create a small working problem to start from
     #[command(
         after_help = "Example:\n  judge new my-problem --lang cpp && judge check my-problem --record"
@@ -199,6 +195,28 @@ pub struct Listen {
     /// Name a folder by its problem's index, such as a or b1
     #[arg(long)]
     pub short: bool,
+}
+
+#[derive(Args)]
+pub struct Bundle {
+    /// The problem, or a file in Rust, C or C++
+    #[arg(value_name = "ID|FILE")]
+    pub id: PathBuf,
+    /// Drop comments, blank lines and Rust's tests
+    #[arg(long)]
+    pub strip: bool,
+    /// Print it without building it first
+    #[arg(long)]
+    pub unchecked: bool,
+    /// Its compiler
+    #[arg(long, value_name = "PROGRAM")]
+    pub compiler: Option<PathBuf>,
+    /// More flags for that, such as "-I library"
+    #[arg(long, allow_hyphen_values = true)]
+    pub flags: Option<String>,
+    /// Show all of a compile error
+    #[arg(long)]
+    pub all_errors: bool,
 }
 
 #[derive(Args)]

@@ -46,6 +46,7 @@ pub fn build(source: &Source) -> Result<Compiled<Program>> {
     };
     let texts = files.iter().map(|file| files::read_raw(Some(file))).collect::<Result<_>>()?;
     let tool = Tool::find(language, source)?;
+    let tool = if source.is_isolated { tool.isolated() } else { tool };
     let mut flags = [&tool.flags[..], &source.flags].concat();
     flags.extend(language.debug_flags.iter().filter(|_| source.debug).map(|it| it.to_string()));
     let plan = Plan { source, language, tool, files, texts, flags };

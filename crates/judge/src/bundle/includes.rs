@@ -1,18 +1,22 @@
-//! Puts the user's own `#include "..."` files in place. Those in angle brackets stay, as does any
-//! that is found nowhere but on the system's path.
+//! Puts the user's own headers in place. Those that only the system has stay as they are.
 
 use anyhow::{Result, ensure};
 use judge_base::{events, files};
+use judge_run::headers::OwnHeaders;
 use regex_lite::Regex;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const LARGEST_BYTES: usize = 16 << 20;
 /// Comments and literals come first, so that nothing in them is taken for a directive.
-const PIECES: &str = r#"(?m)//(?:.*\\\n)*.*|/\*(?s:.*?)\*/|R"\((?s:.*?)\)"|R"\w+\((?s:.*?)\)\w+"|"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|^[ \t]*#[ \t]*(?:include[ \t]*"(?<file>[^"\n]+)"|(?<once>pragma[ \t]+once)|(?<open>if)|(?<close>endif))"#;
+const PIECES: &str = r#"(?m)//(?:.*\\\n)*.*|/\*(?s:.*?)\*/|R"\((?s:.*?)\)"|R"\w+\((?s:.*?)\)\w+"|"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|^[ \t]*#[ \t]*(?:include[ \t]*(?<file>"[^"\n]+"|<[^>\n]+>)|(?<once>pragma[ \t]+once)|(?<open>if)|(?<close>endif))"#;
 const GUARD: &str = r"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*(?:ifndef\s+|if\s+!\s*defined\W+)(\w+)\)?.*\s+#\s*define\s+(\w+)";
 
-struct Inliner {
+/// The compiler looks here too, but an online judge has none of it.
+const INSTALLED: &str = "/usr/local/include";
+
+struct Inliner<'a> {
+    own: &'a OwnHeaders,
     pieces: Regex,
     guard: Regex,
     keeps_testlib: bool,
@@ -22,14 +26,25 @@ struct Inliner {
     guarded: BTreeMap<PathBuf, (usize, bool)>,
 }
 
-pub fn inline(root: &Path, keeps_testlib: bool) -> Result<Vec<u8>> {
+pub fn inline(root: &Path, own: &OwnHeaders, keeps_testlib: bool) -> Result<Vec<u8>> {
     let (pieces, guard) = (Regex::new(PIECES)?, Regex::new(GUARD)?);
-    let text = Inliner { pieces, guard, keeps_testlib, open: Vec::new(), guarded: BTreeMap::new() }
-        .file(root, false)?;
+    let mut inliner =
+        Inliner { own, pieces, guard, keeps_testlib, open: Vec::new(), guarded: BTreeMap::new() };
+    let mut text = String::new();
+    for name in &own.forced {
+        let mut places = [name.clone()]
+            .into_iter()
+            .chain(own.quoted_folders.iter().chain(&own.folders).map(|it| it.join(name)));
+        text += &match places.find(|place| place.is_file()) {
+            Some(path) => inliner.file(&path, false)? + "\n",
+            None => format!("#include <{}>\n", name.display()),
+        };
+    }
+    text += &inliner.file(root, false)?;
     Ok(text.chars().map(|byte| byte as u8).collect())
 }
 
-impl Inliner {
+impl Inliner<'_> {
     /// Each byte is one character here, so that any encoding passes through unchanged.
     fn file(&mut self, path: &Path, is_conditional: bool) -> Result<String> {
         let text = String::from_iter(files::read_text(Some(path))?.into_iter().map(char::from));
@@ -72,28 +87,35 @@ impl Inliner {
         })
     }
 
-    /// `None` if the line is to stay.
+    /// `None` if the line is to stay. The name comes with its quotes or brackets.
     fn header(
         &mut self,
         includer: &Path,
         name: &str,
         is_conditional: bool,
     ) -> Result<Option<String>> {
+        let (is_quoted, name) = (name.starts_with('"'), &name[1..name.len() - 1]);
         let name: std::ffi::OsString =
             std::os::unix::ffi::OsStringExt::from_vec(name.chars().map(|it| it as u8).collect());
-        let variables = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"]
+        let nearest = [files::folder_of(includer)]
             .into_iter()
-            .flat_map(std::env::var_os);
-        let folders = variables.flat_map(|paths| Vec::from_iter(std::env::split_paths(&paths)));
-        let mut places = [files::folder_of(includer).to_path_buf()]
-            .into_iter()
-            .chain(folders)
-            .map(|it| it.join(&name));
-        match places.find(|place| place.is_file()) {
+            .chain(self.own.quoted_folders.iter().map(PathBuf::as_path));
+        let folders =
+            nearest.filter(|_| is_quoted).chain(self.own.folders.iter().map(PathBuf::as_path));
+        let found = folders.map(|it| it.join(&name)).find(|place| place.is_file());
+        match found {
             _ if self.keeps_testlib && Path::new(&name).ends_with("testlib.h") => {
                 Ok(Some("#include \"testlib.h\"".to_string()))
             }
             Some(path) => Ok(Some(self.file(&path, is_conditional)?.trim_end().to_string() + "\n")),
+            None if Path::new(INSTALLED).join(&name).is_file() => {
+                events::warn(format!(
+                    "{} stays an #include; give -I{INSTALLED} in the flags to put it in",
+                    name.display()
+                ));
+                Ok(None)
+            }
+            None if !is_quoted => Ok(None),
             None => {
                 events::warn(format!(
                     "{} is not beside {}, so its #include stays",

@@ -5,24 +5,28 @@ mod includes;
 mod modules;
 mod reach;
 mod solver;
+mod strip;
 
 pub use solver::of_solver;
+pub use strip::strip;
 
 use anyhow::{Context, Result};
 use include_dir::Dir;
 use judge_base::files;
-use judge_run::languages;
+use judge_run::headers::OwnHeaders;
+use judge_run::{Source, languages};
 use std::path::Path;
 
 /// A file in any other language is one already.
-pub fn of_file(path: &Path, keeps_testlib: bool) -> Result<Vec<u8>> {
+pub fn of_file(source: &Source, keeps_testlib: bool) -> Result<Vec<u8>> {
+    let path = source.path.as_path();
     match languages::of(path) {
         Some(language) if *language == languages::RUST => modules::inline(path, &|path| {
             path.is_file().then(|| files::read_raw(Some(path))).transpose()
         })
         .map(String::into_bytes),
         Some(language) if language.inputs == languages::Inputs::Headers => {
-            includes::inline(path, keeps_testlib)
+            includes::inline(path, &OwnHeaders::of(source)?, keeps_testlib)
         }
         _ => files::read_raw(Some(path)),
     }

@@ -49,7 +49,10 @@ fn contestant(submission: &Submission, limits: Limits) -> Result<Box<dyn Contest
 
 impl Assistant for Helper<'_> {
     fn flatten(&self, path: &Path, keeps_testlib: bool) -> Result<OneFile> {
-        Ok(OneFile { name: path.to_path_buf(), text: bundle::of_file(path, keeps_testlib)? })
+        Ok(OneFile {
+            name: path.to_path_buf(),
+            text: bundle::of_file(&path.to_path_buf().into(), keeps_testlib)?,
+        })
     }
 
     fn built_in_solver(&self) -> Result<OneFile> {

@@ -1,5 +1,6 @@
 //! One module for each command that needs more than a few lines.
 
+mod bundle;
 mod check;
 mod export;
 mod generate;
@@ -18,11 +19,10 @@ mod validate;
 pub mod watch;
 
 use crate::cli::{self, Cli, Command};
-use crate::{built_in, bundle, report, signals};
+use crate::{built_in, report, signals};
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, CommandFactory};
 use judge_base::{files, workers};
-use judge_formats::problem_folder::Library;
 use judge_formats::{Options, ProblemSource, Purpose, source};
 use judge_model::Problem;
 use std::path::Path;
@@ -63,7 +63,7 @@ pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
                 .map(|()| true)?
         }
         Command::Statement { ids, out } => statement::run(&library()?, ids, out).map(|()| true)?,
-        Command::Bundle { id } => report::print_raw(&bundle(&library()?, id)?).map(|()| true)?,
+        Command::Bundle(bundle) => bundle::run(&library()?, bundle)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "judge", &mut script);
@@ -115,17 +115,4 @@ fn solve(origin: &dyn ProblemSource, file: Option<&Path>, naive: bool) -> Result
         if naive { problem.naive()? } else { problem.solver()? },
     );
     report::print_raw(&solver.solve(&input)?).map(|()| ExitCode::SUCCESS)
-}
-
-fn bundle(library: &Library, name: &Path) -> Result<Vec<u8>> {
-    let origin = &*source::open(library, name)?;
-    if let Some(path) = origin.own_solution() {
-        return bundle::of_file(path, false);
-    }
-    let problem = origin.problem(Purpose::Roles, &Options::default())?;
-    ensure!(!problem.is_package, "a package has no solver of its own; name one of its submissions");
-    match compiled_solver(origin, &problem) {
-        Some(row) => bundle::of_solver(row.solver.name).map(String::into_bytes),
-        None => bundle::of_file(&problem.solver()?.path().unwrap_or_default(), false),
-    }
 }
