@@ -28,7 +28,7 @@ struct Reader<'a> {
 
 pub fn suite(folder: &Path, settings: &Settings) -> Result<Suite> {
     let data = folder.join("data");
-    let config = Config::default().of_folder(&data, settings)?;
+    let config = Config::of_settings(settings).of_folder(&data, settings)?;
     let secret = config.of_folder(&data.join("secret"), settings)?;
     let mut is_legacy = settings.version == Version::Legacy || secret.is_legacy();
     for group in files::entries(&data.join("secret"))?.iter().filter(|it| it.is_dir()) {

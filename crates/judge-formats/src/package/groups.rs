@@ -13,6 +13,21 @@ pub struct Config {
 }
 
 impl Config {
+    /// What `problem.yaml` gives every group.
+    pub fn of_settings(settings: &Settings) -> Config {
+        let mut keys = settings.grading.value.as_object().cloned().unwrap_or_default();
+        if let Some(on_reject) = keys.get_mut("on_reject") {
+            *on_reject =
+                if ["first_error", "break"].contains(&on_reject.as_str().unwrap_or_default()) {
+                    "break"
+                } else {
+                    "continue"
+                }
+                .into();
+        }
+        Config { files: vec![settings.grading.holding(keys.into())] }
+    }
+
     pub fn with(&self, file: &Path, settings: &Settings) -> Result<Config> {
         Ok(Config {
             files: [self.files.clone(), vec![Node::read(file, &settings.constants)?]].concat(),
@@ -29,19 +44,21 @@ impl Config {
         values.into_iter().find(|node| !node.is_absent()).unwrap_or_default()
     }
 
-    /// Drafts kept these under `scoring`.
+    /// Drafts kept these under `scoring`, and before that under `grading`.
     fn own(&self, key: &str, in_drafts: &str) -> Node {
         self.files
             .last()
-            .map(|file| file.get(key).or(file.get("scoring").get(in_drafts)))
+            .map(|file| {
+                let older = file.get("scoring").or(file.get("grading"));
+                file.get(key).or(older.get(in_drafts)).or(older.get(key))
+            })
             .unwrap_or_default()
     }
 
     /// Whether it scores as the legacy format does.
     pub fn is_legacy(&self) -> bool {
-        !self
-            .inherited(&["on_reject", "grader_flags", "accept_score", "range", "grading"])
-            .is_absent()
+        !self.inherited(&["on_reject", "grader_flags", "accept_score", "range"]).is_absent()
+            || self.inherited(&["grading"]).text().is_some()
     }
 
     pub fn arguments(&self, settings: &Settings, is_custom: bool) -> Result<TestArguments> {

@@ -34,6 +34,8 @@ pub struct Settings {
     pub timing: Option<Timing>,
     pub validation_seconds: f64,
     pub constants: Constants,
+    /// The oldest packages say here how their groups are scored.
+    pub grading: Node,
 }
 
 impl Settings {
@@ -118,6 +120,7 @@ impl Settings {
             timing: stated.is_none().then_some(timing),
             validation_seconds: limits.get("validation_time").positive()?.unwrap_or(60.0),
             constants: constants(&root.get("constants")),
+            grading: root.get("grading"),
         })
     }
 }

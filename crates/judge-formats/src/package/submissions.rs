@@ -46,24 +46,24 @@ pub fn read(package: &Arc<Package>) -> Result<Vec<Submission>> {
     for path in paths {
         let name = path.strip_prefix(&root)?.to_string_lossy().into_owned();
         let folder = name.split('/').next().unwrap_or_default();
-        let matching = Vec::from_iter(
+        let mut matching = Vec::from_iter(
             demands.iter().filter(|(pattern, _)| matches_or_lies_under(pattern, &name)),
         );
-        let mut rules = Vec::from_iter(folder_rule(folder, is_strict));
+        // The longest pattern is the most specific, and its settings win.
+        matching.sort_by_key(|(pattern, _)| (std::cmp::Reverse(pattern.len()), pattern));
+        let mut of_folder = folder_rule(folder, is_strict);
+        let mut rules = Vec::new();
         for (pattern, node) in &matching {
             // A folder's own name changes its rule. Any other pattern adds one.
-            let base = if pattern == folder && !rules.is_empty() {
-                rules.remove(0)
-            } else {
-                Rule::default()
-            };
-            rules.insert(0, rule(node, base)?);
+            let base = of_folder.take_if(|_| pattern.trim_end_matches('/') == folder);
+            rules.push(rule(node, base.unwrap_or_default())?);
             for (scope, node) in
                 node.entries().into_iter().filter(|(key, _)| !RULE_KEYS.contains(&key.as_str()))
             {
                 rules.push(rule(&node, Rule { scope: Some(scope), ..Rule::default() })?);
             }
         }
+        rules.splice(0..0, of_folder);
         if rules.is_empty() {
             events::warn(format!(
                 "{} is in a folder that the format does not know, and is left out",
@@ -175,11 +175,12 @@ fn rule(node: &Node, base: Rule) -> Result<Rule> {
         _ => return Err(node.get("score").fault("one number or two")),
     };
     let permitted = verdicts("permitted")?.or(base.permitted);
-    let bounds_the_time_limit = match node.get("use_for_time_limit").text().as_deref() {
-        Some("lower") => true,
-        Some("false" | "upper") => false,
-        _ => permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Tle)),
-    };
+    let bounds_the_time_limit =
+        match node.get("use_for_time_limit").text().map(|it| it.to_lowercase()).as_deref() {
+            Some("lower") => true,
+            Some("false" | "upper") => false,
+            _ => permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Tle)),
+        };
     let (required, message) = (verdicts("required")?.or(base.required), node.get("message").text());
     Ok(Rule { permitted, required, score, message, bounds_the_time_limit, ..base })
 }

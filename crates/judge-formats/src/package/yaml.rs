@@ -1,8 +1,10 @@
-//! A YAML file, read loosely: a key is looked at only if it bears on judging.
+//! A YAML file, read loosely: a key is looked at only if it bears on judging. Every scalar stays the
+//! text that was written, as only its key says whether it is a number.
 
 use anyhow::{Context, Result, anyhow, ensure};
 use judge_base::{MIB, files};
-use serde_json::Value;
+use saphyr::{ScalarStyle, Yaml, YamlLoader};
+use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -36,12 +38,15 @@ impl Node {
             // A name in Latin-1 does not bear on judging.
             let text =
                 with_constants(&String::from_utf8_lossy(&files::read_text(Some(file))?), constants);
-            let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::options::DuplicateKeyPolicy::LastWins, with_snippet: false };
-            node.value = serde_saphyr::from_str_with_options(&text, options)
-                .with_context(|| file.display().to_string())?;
+            node.value = parse(&text).with_context(|| file.display().to_string())?;
         }
         ensure!(node.value.is_object() || node.is_absent(), node.fault("a map of keys to values"));
         Ok(node)
+    }
+
+    /// The same place, with another value.
+    pub fn holding(&self, value: Value) -> Node {
+        Node { value, ..self.clone() }
     }
 
     pub fn fault(&self, expected: &str) -> anyhow::Error {
@@ -76,7 +81,7 @@ impl Node {
     }
 
     pub fn text(&self) -> Option<String> {
-        scalar(&self.value)
+        self.value.as_str().map(String::from)
     }
 
     pub fn number(&self) -> Result<Option<f64>> {
@@ -104,17 +109,63 @@ impl Node {
     pub fn words(&self) -> Result<Vec<String>> {
         let words = match &self.value {
             Value::Null => Some(Vec::new()),
-            Value::Array(items) => items.iter().map(scalar).collect(),
-            other => scalar(other).map(|text| text.split_whitespace().map(String::from).collect()),
+            Value::Array(items) => items.iter().map(|it| it.as_str().map(String::from)).collect(),
+            other => other.as_str().map(|text| text.split_whitespace().map(String::from).collect()),
         };
         words.ok_or_else(|| self.fault("a string or a list of strings"))
     }
 }
 
-fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
+fn parse(text: &str) -> Result<Value> {
+    let mut loader = YamlLoader::<Yaml>::default();
+    loader.early_parse(false);
+    loader.allow_duplicate_keys(true);
+    saphyr_parser::Parser::new_from_str(text).load(&mut loader, true)?;
+    if let Some(error) = loader.error() {
+        return Err(error.clone().into());
+    }
+    let mut documents = Vec::from_iter(loader.into_documents().iter().map(plain));
+    documents.retain(|it| !it.is_null());
+    ensure!(documents.len() <= 1, "it holds several documents, parted by ---");
+    Ok(documents.pop().unwrap_or_default())
+}
+
+fn plain(node: &Yaml) -> Value {
+    match node {
+        Yaml::Representation(text, ScalarStyle::Plain, _)
+            if ["", "~", "null", "Null", "NULL"].contains(&&**text) =>
+        {
+            Value::Null
+        }
+        Yaml::Representation(text, ..) => text.to_string().into(),
+        Yaml::Sequence(items) => items.iter().map(plain).collect(),
+        Yaml::Mapping(entries) => {
+            let key = |key| plain(key).as_str().unwrap_or_default().to_string();
+            let mut map =
+                Map::from_iter(entries.iter().map(|(name, value)| (key(name), plain(value))));
+            let merged = map.remove("<<").map(|it| it.as_array().cloned().unwrap_or(vec![it]));
+            for (name, value) in merged.iter().flatten().filter_map(Value::as_object).flatten() {
+                map.entry(name).or_insert(value.clone());
+            }
+            map.into()
+        }
+        Yaml::Tagged(_, inner) => plain(inner),
+        _ => Value::Null,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn a_value_is_the_text_that_was_written() {
+        let text =
+            "---\na: &a {b: YES, c: 010}\nd: {<<: *a, c: 100000000000000000000, e: ~}\n---\n";
+        let d = json!({ "b": "YES", "c": "100000000000000000000", "e": null });
+        assert_eq!(super::parse(text).unwrap(), json!({ "a": { "b": "YES", "c": "010" }, "d": d }));
+        assert!(super::parse(&format!("a: &a x\nb: [{}]", "*a, ".repeat(500))).is_ok());
+        assert!(super::parse("a: 1\n---\nb: 2").is_err());
+        assert!(super::parse(&"- ".repeat(200_000)).is_err());
     }
 }
