@@ -200,6 +200,17 @@ pub fn tree(root: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+/// Files by their paths inside some folder.
+pub type Contents = Vec<(PathBuf, Vec<u8>)>;
+
+/// Every file under a folder, if there is one.
+pub fn contents(folder: Option<&Path>) -> Result<Contents> {
+    let Some(folder) = folder else { return Ok(Vec::new()) };
+    let read =
+        |path: PathBuf| Ok((path.strip_prefix(folder)?.to_path_buf(), read_raw(Some(&path))?));
+    tree(folder)?.into_iter().map(read).collect()
+}
+
 /// Empties a folder, whatever modes a program gave to it and its parts.
 pub fn clear(folder: &Path) -> io::Result<()> {
     let mode = folder.symlink_metadata()?.permissions().mode();

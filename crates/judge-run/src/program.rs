@@ -3,6 +3,7 @@
 use crate::languages::{Language, Runtime};
 use crate::launch::{ProcessLimits, Runner};
 use anyhow::Result;
+use judge_base::files::Contents;
 use judge_base::{MIB, cache};
 use std::ffi::OsString;
 use std::fs::File;
@@ -59,6 +60,8 @@ pub struct Program {
     pub warnings: Vec<u8>,
     /// The files that its build read.
     pub(crate) inputs: Vec<PathBuf>,
+    /// What it finds in its folder when it runs.
+    pub(crate) working_files: Arc<Contents>,
     /// Keeps the build in the cache.
     pub(crate) _held: Option<Arc<File>>,
 }

@@ -22,6 +22,8 @@ pub struct Source {
     /// Its like will be built again, so a precompiled header is worth making.
     pub rebuilt: bool,
     pub debug: bool,
+    /// A folder whose files it finds in its own when it runs.
+    pub working_folder: Option<PathBuf>,
     /// Whether the headers that the environment or the compiler's name would add are out of reach.
     pub is_isolated: bool,
     /// Whether a failed build gives all that the compiler said.

@@ -97,7 +97,7 @@ impl Reader<'_> {
                 .arguments(self.settings, self.is_custom)
                 .with_context(|| folder.display().to_string())?,
         );
-        let mut entries = files::entries(folder)?;
+        let mut entries = super::entries(folder)?;
         self.files += entries.len() + 1;
         ensure!(
             self.files <= MOST_FILES,

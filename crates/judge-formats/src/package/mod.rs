@@ -14,7 +14,7 @@ use self::programs::Programs;
 use self::settings::Settings;
 use crate::{Options, ProblemSource, Purpose, source};
 use anyhow::{Result, ensure};
-use judge_base::files;
+use judge_base::{events, files, text};
 use judge_model::{Problem, Timing};
 use judge_run::Source;
 use std::path::{Path, PathBuf};
@@ -42,6 +42,24 @@ pub fn packages_in(folder: &Path) -> Result<Vec<PathBuf>> {
         Ok(below.map(|it| under(&it, depth - 1)).collect::<Result<Vec<_>>>()?.concat())
     }
     under(folder, CONTEST_DEPTH)
+}
+
+/// What a folder holds, less the names that the format says to ignore.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut entries = files::entries(folder)?;
+    entries.retain(|path| {
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        let counts = !name.starts_with(b"-")
+            && name.iter().all(|it| it.is_ascii_alphanumeric() || b"_.-".contains(it));
+        if !counts {
+            events::warn(format!(
+                "{} is ignored, as the format allows no such name",
+                text::path(path)
+            ));
+        }
+        counts
+    });
+    Ok(entries)
 }
 
 pub struct Package {

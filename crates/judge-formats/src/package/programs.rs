@@ -24,7 +24,7 @@ pub struct Programs<'a> {
 }
 
 pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut entries = files::entries(folder)?;
+    let mut entries = super::entries(folder)?;
     entries.retain(|path| match path.is_dir() {
         // One that cannot be read is kept, so that its build says so.
         true => !files::entries(path).is_ok_and(|inside| inside.is_empty()),
@@ -87,7 +87,8 @@ pub fn staged(package: &Package, mut source: Source, is_solution: bool) -> Resul
     if included.is_none()
         && (package.settings.constants.is_empty() || !source.path.starts_with(&package.folder))
     {
-        return Ok(source);
+        let working_folder = Some(source.path.clone()).filter(|it| it.is_dir());
+        return Ok(Source { working_folder, ..source });
     }
     let mut contents = BTreeMap::new();
     for root in [&source.path].into_iter().chain(&included) {
@@ -113,6 +114,7 @@ pub fn staged(package: &Package, mut source: Source, is_solution: bool) -> Resul
     let path =
         own_name.filter(|_| included.is_none()).map_or(folder.clone(), |name| folder.join(name));
     Ok(Source {
+        working_folder: Some(path.clone()).filter(|it| it.is_dir()),
         path,
         entry,
         language: source.language.or(parts.map(|(language, _)| language)),

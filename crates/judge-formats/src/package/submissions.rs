@@ -4,7 +4,7 @@ use super::settings::Version;
 use super::yaml::Node;
 use super::{Package, programs};
 use anyhow::Result;
-use judge_base::{events, files};
+use judge_base::events;
 use judge_model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use judge_model::*;
 use judge_run::{Source, Unavailable, languages, roles};
@@ -34,7 +34,7 @@ pub fn read(package: &Arc<Package>) -> Result<Vec<Submission>> {
     // Older tools look only at the verdict of the whole, and packages of their time rely on that.
     let is_strict = package.settings.version == Version::Stable || !demands.is_empty();
     let mut paths = Vec::new();
-    for folder in files::entries(&root)?.iter().filter(|it| it.is_dir()) {
+    for folder in super::entries(&root)?.iter().filter(|it| it.is_dir()) {
         paths.extend(programs::programs_in(folder)?);
     }
     let has_header = |path: &&std::path::PathBuf| {

@@ -38,6 +38,11 @@ struct Plan<'a> {
 }
 
 pub fn build(source: &Source) -> Result<Compiled<Program>> {
+    let working_files = Arc::new(files::contents(source.working_folder.as_deref())?);
+    Ok(build_program(source)?.map(|program| Program { working_files, ..program }))
+}
+
+fn build_program(source: &Source) -> Result<Compiled<Program>> {
     if source.has_scripts() {
         return scripts::build(&source.path);
     }
@@ -214,7 +219,7 @@ impl Plan<'_> {
                 warnings,
                 inputs,
                 _held: Some(held),
-                arguments: Vec::new(),
+                ..Program::default()
             }
         }))
     }

@@ -15,10 +15,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 pub fn build(folder: &Path) -> Result<Compiled<Program>> {
-    let mut contents = Vec::new();
-    for path in files::tree(folder)? {
-        contents.push((path.strip_prefix(folder)?.to_path_buf(), files::read_raw(Some(&path))?));
-    }
+    let contents = files::contents(Some(folder))?;
     let parts =
         contents.iter().flat_map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]);
     let build = store::fetch_or_make(&files::hash(parts), |out| {

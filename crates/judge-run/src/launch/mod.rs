@@ -81,6 +81,12 @@ impl<'a> Job<'a> {
         Job { cpu_seconds: seconds, wall_seconds: 2.0 * seconds, ..Job::default() }
     }
 
+    /// The job's own files of the same names win.
+    pub fn with_files(mut self, files: &'a [(PathBuf, Vec<u8>)]) -> Job<'a> {
+        self.files.splice(0..0, files.iter().map(|(name, bytes)| (name.as_path(), &bytes[..])));
+        self
+    }
+
     pub fn given_up_after(self, patience: Option<Duration>) -> Job<'a> {
         let wall_seconds =
             patience.map_or(self.wall_seconds, |it| it.as_secs_f64().min(self.wall_seconds));

@@ -110,7 +110,8 @@ impl JuryProgram {
     }
 
     fn run(&self, job: Job) -> Result<Run> {
-        self.built()?.1.run(job).with_context(|| self.name())
+        let (program, runner) = self.built()?;
+        runner.run(job.with_files(&program.working_files)).with_context(|| self.name())
     }
 
     fn failure(&self, run: &Run) -> anyhow::Error {

@@ -148,15 +148,7 @@ impl Contestant for Solution {
                 ..Cause::StaticData { bytes }.into()
             });
         }
-        let mut given = Vec::new();
-        if let Some(folder) = &case.arguments.files {
-            for path in files::tree(folder)? {
-                given.push((
-                    path.strip_prefix(folder)?.to_path_buf(),
-                    files::read_raw(Some(&path))?,
-                ));
-            }
-        }
+        let given = files::contents(case.arguments.files.as_deref())?;
         let NamedFiles { input, output } = &self.files;
         let input_file = input.iter().map(|name| (Path::new(name), &case.input[..]));
         let stretch = if conditions.pipes.is_some() { INTERACTION_STRETCH } else { 1.0 };
@@ -164,11 +156,7 @@ impl Contestant for Solution {
             arguments: launch::words(&case.arguments.solution),
             input: if input.is_some() || conditions.pipes.is_some() { b"" } else { &case.input },
             streams: conditions.pipes.into_iter().flatten().collect(),
-            files: given
-                .iter()
-                .map(|(name, bytes)| (name.as_path(), &bytes[..]))
-                .chain(input_file)
-                .collect(),
+            files: input_file.collect(),
             collect: output.as_deref().into_iter().collect(),
             place: Place::Scratch,
             collects_written: false,
@@ -177,6 +165,7 @@ impl Contestant for Solution {
 
             stop: conditions.stop,
         };
+        let job = job.with_files(&given).with_files(&self.program.working_files);
         let mut run = self.runner.run(job.given_up_after(conditions.patience))?;
         let written = run.collected.pop();
         let mut outcome = self.outcome(run);

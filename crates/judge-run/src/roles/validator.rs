@@ -5,7 +5,7 @@ use super::{JuryProgram, last_line, role};
 use crate::launch::{self, Job, Place, Run};
 use crate::{Source, Unavailable};
 use anyhow::{Result, bail};
-use judge_base::{events, text, workers};
+use judge_base::{events, files, text, workers};
 use judge_model::*;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -173,6 +173,7 @@ impl Validator for PackageValidators {
     }
 
     fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity> {
+        let given = files::contents(arguments.files.as_deref())?;
         for Member { name, program, script } in self.usable()? {
             let own = arguments.named_validators.get(name).unwrap_or(&arguments.validator);
             let mut job = Job {
@@ -185,10 +186,10 @@ impl Validator for PackageValidators {
                 if script.extension().is_some_and(|it| it == "viva") {
                     job.arguments.push(launch::Argument::Text("/dev/stdin".into()));
                 }
-            } else if program.source.has_scripts() {
+            } else if program.source.has_scripts() && given.is_empty() {
                 job.place = Place::In(program.built()?.0.placeholders.out.clone());
             }
-            let run = program.run(job)?;
+            let run = program.run(job.with_files(&given))?;
             if let Some(cause) = refusal(program, &run, if script.is_some() { 0 } else { 42 })? {
                 let named = cause.starts_with(&program.name());
                 return Ok(Err(if named {
