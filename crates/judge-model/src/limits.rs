@@ -10,11 +10,19 @@ pub struct Limits {
     pub overtime: f64,
     pub memory_mib: u64,
     pub output_bytes: u64,
+    /// Whether stderr counts towards that.
+    pub counts_stderr: bool,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { seconds: 2.0, overtime: 1.5, memory_mib: 512, output_bytes: 256 * MIB }
+        Limits {
+            seconds: 2.0,
+            overtime: 1.5,
+            memory_mib: 512,
+            output_bytes: 256 * MIB,
+            counts_stderr: false,
+        }
     }
 }
 

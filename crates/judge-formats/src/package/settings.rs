@@ -115,6 +115,7 @@ impl Settings {
                 seconds: stated.unwrap_or(Limits::default().seconds),
                 memory_mib,
                 output_bytes,
+                counts_stderr: version > Version::Legacy,
                 ..Limits::default()
             },
             timing: stated.is_none().then_some(timing),

@@ -162,15 +162,16 @@ impl Launcher {
     }
 
     fn excess(&self, request: &Request, load: Load) -> Result<Option<Ending>> {
-        let limits::ProcessLimits { memory_bytes, output_bytes, file_bytes, .. } =
+        let limits::ProcessLimits { memory_bytes, output_bytes, file_bytes, counts_stderr, .. } =
             self.setup.process_limits;
+        let stderr_bytes = self.streams[2].metadata()?.len();
         Ok(match () {
-            _ if self.streams[1].metadata()?.len() > output_bytes => {
+            _ if self.streams[1].metadata()?.len() + u64::from(counts_stderr) * stderr_bytes
+                > output_bytes =>
+            {
                 Some(Ending::OutOfOutput(output_bytes))
             }
-            _ if self.streams[2].metadata()?.len() > file_bytes => {
-                Some(Ending::OutOfOutput(file_bytes))
-            }
+            _ if stderr_bytes > file_bytes => Some(Ending::OutOfOutput(file_bytes)),
             _ if load.memory_bytes > memory_bytes => Some(Ending::OutOfMemory),
             _ if load.seconds > request.cpu_seconds => Some(Ending::OutOfCpuTime),
             _ => None,

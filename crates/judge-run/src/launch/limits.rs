@@ -15,6 +15,8 @@ pub struct ProcessLimits {
     pub stack_bytes: u64,
     /// For stdout.
     pub output_bytes: u64,
+    /// Whether stderr counts towards that too.
+    pub counts_stderr: bool,
     /// For stderr, and any other file.
     pub file_bytes: u64,
     /// Whether one block over the limit ends it. That also bars it from gaining privileges.
@@ -28,6 +30,7 @@ impl ProcessLimits {
             memory_bytes,
             stack_bytes,
             output_bytes,
+            counts_stderr: false,
             file_bytes: output_bytes.max(256 * MIB),
             traps_huge_blocks: true,
         }

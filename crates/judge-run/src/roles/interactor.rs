@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use judge_model::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 pub struct InteractorProgram {
     pub program: JuryProgram,
@@ -53,7 +54,13 @@ impl Interactor for InteractorProgram {
                 anyhow::Ok(run)
             });
             let talk = conversation::relay(ours, its, limits, &rejected, &failed);
-            stop.store(!matches!(talk, Ok(Talk { close: Close::Ended, .. })), Relaxed);
+            let has_ended = matches!(talk, Ok(Talk { close: Close::Ended, .. }));
+            // It may have closed its output and gone on, and now has nobody to wait for.
+            let deadline = Instant::now() + Duration::from_secs_f64(limits.wall_seconds());
+            while has_ended && !solution.is_finished() && Instant::now() < deadline {
+                std::thread::sleep(Duration::from_micros(200));
+            }
+            stop.store(!has_ended || !solution.is_finished(), Relaxed);
             (
                 solution.join().expect("no thread panics"),
                 interactor.join().expect("no thread panics"),
@@ -95,7 +102,11 @@ impl InteractorProgram {
         }
         // An interactor that is cut off may well crash, and the solution's failure is the news.
         if outcome.cause.is_some() && !interactor_ended_first {
-            return Ok(outcome);
+            return if was_stopped {
+                failed(Cause::Ended(Ending::OutOfWallTime))
+            } else {
+                Ok(outcome)
+            };
         }
         let ruling = match self.protocol.ruling(&self.program, &run) {
             Err(_) if !interactor_ended_first && ran_out_of_lines(&run) => {

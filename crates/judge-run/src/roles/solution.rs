@@ -63,6 +63,7 @@ impl Solution {
     ) -> Result<Solution> {
         let executable = program.executable().and_then(|path| Executable::read(&path));
         let mut process_limits = ProcessLimits::new(limits.memory_mib * MIB, limits.output_bytes);
+        process_limits.counts_stderr = limits.counts_stderr;
         if executable.is_some_and(|it| it.is_32_bit) {
             // Every thread's stack comes out of 4 GiB of addresses.
             process_limits.stack_bytes = process_limits.stack_bytes.min(128 * MIB);
