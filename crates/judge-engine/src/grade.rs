@@ -130,6 +130,7 @@ impl Grader<'_> {
             let brief = Outcome {
                 cause: cause.clone(),
                 points: *points,
+                remark: finding.outcome.remark.clone(),
                 stderr,
                 seconds: *seconds,
                 memory_mib: *memory_mib,

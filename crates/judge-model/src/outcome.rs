@@ -1,6 +1,7 @@
 //! What came of one solution on one input.
 
 use crate::Cause;
+use judge_base::files::Contents;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -36,11 +37,22 @@ pub enum Points {
 pub struct Ruling {
     pub fault: Option<Cause>,
     pub points: Option<Points>,
+    /// All that the checker said, even if it accepts.
+    pub remark: Vec<u8>,
+    pub next_pass: Option<NextPass>,
+}
+
+/// A checker's request to run the solution again.
+#[derive(Clone)]
+pub struct NextPass {
+    pub input: Vec<u8>,
+    /// The files that the checker keeps for itself meanwhile.
+    pub feedback: Contents,
 }
 
 impl From<Option<Cause>> for Ruling {
     fn from(fault: Option<Cause>) -> Ruling {
-        Ruling { fault, points: None }
+        Ruling { fault, ..Ruling::default() }
     }
 }
 
@@ -49,6 +61,8 @@ pub struct Outcome {
     /// Why it is not AC.
     pub cause: Option<Cause>,
     pub points: Option<Points>,
+    pub remark: Vec<u8>,
+    pub next_pass: Option<NextPass>,
     pub output: Vec<u8>,
     /// Its end only.
     pub stderr: Vec<u8>,
@@ -65,7 +79,7 @@ impl Outcome {
         self.cause.as_ref().map_or(Verdict::Ac, Cause::verdict)
     }
 
-    pub fn ruled(self, Ruling { fault, points }: Ruling) -> Outcome {
-        Outcome { cause: fault, points, ..self }
+    pub fn ruled(self, Ruling { fault, points, remark, next_pass }: Ruling) -> Outcome {
+        Outcome { cause: fault, points, remark, next_pass, ..self }
     }
 }

@@ -121,8 +121,40 @@ impl OutputCheck {
         matches!(self, OutputCheck::Interactor(_))
     }
 
-    /// Runs a solution on a case, and rules on it.
+    /// Runs a solution on a case, as many times as the checker asks, and rules on it.
     pub fn attempt(
+        &self,
+        contestant: &dyn Contestant,
+        case: &Case,
+        conditions: Conditions,
+    ) -> Result<Outcome> {
+        let Conditions { stop, patience, .. } = conditions;
+        let (mut outcome, mut passes) = (self.one_pass(contestant, case, conditions)?, 1);
+        while let Some(NextPass { input, feedback }) =
+            outcome.next_pass.take().filter(|_| outcome.cause.is_none())
+        {
+            let most = case.arguments.most_passes.unwrap_or(1);
+            anyhow::ensure!(passes < most, "the output validator asks for more than {most} passes");
+            let arguments = Arc::new(TestArguments { feedback, ..(*case.arguments).clone() });
+            let next = Case { input, answer: case.answer.clone(), arguments };
+            let later =
+                self.one_pass(contestant, &next, Conditions { pipes: None, stop, patience })?;
+            passes += 1;
+            outcome = Outcome {
+                seconds: later.seconds.max(outcome.seconds),
+                memory_mib: later.memory_mib.max(outcome.memory_mib),
+                close_call: later.close_call || outcome.close_call,
+                transcript: outcome
+                    .transcript
+                    .zip(later.transcript.clone())
+                    .map(|(a, b)| [a, b].join(&b"---\n"[..])),
+                ..later
+            };
+        }
+        Ok(outcome)
+    }
+
+    fn one_pass(
         &self,
         contestant: &dyn Contestant,
         case: &Case,

@@ -57,6 +57,12 @@ pub struct TestArguments {
     /// In place of `validator`, for those named.
     pub named_validators: BTreeMap<String, Vec<String>>,
     pub checker: Vec<String>,
+    /// How many times the checker may have the solution run, in a multi-pass problem.
+    pub most_passes: Option<u32>,
+    /// What the checker kept from the passes before.
+    pub feedback: files::Contents,
+    /// What a testlib checker's points are out of, where the problem says so.
+    pub full_points: Option<f64>,
     /// In place of the problem's way to compare.
     pub tokens: Option<Tokens>,
 }

@@ -2,7 +2,7 @@
 
 use crate::{Grade, TestResult};
 use judge_base::text;
-use judge_model::{Cause, Expectation, Limits, Rule, Suite, Verdict, matches};
+use judge_model::{Expectation, Limits, Rule, Suite, Verdict, matches};
 
 /// A solution whose exact result is TLE has to miss this multiple of the time limit, so that noise
 /// cannot flip it.
@@ -99,7 +99,7 @@ fn broken(rule: &Rule, grade: &Grade, suite: &Suite) -> Option<String> {
         return Some(format!("should get {} on some test, but does not", any_of(required)));
     }
     let said = |message: &&String| {
-        tests().any(|it| matches!(&it.outcome.cause, Some(Cause::Rejected(remark)) if String::from_utf8_lossy(remark).contains(*message)))
+        tests().any(|it| String::from_utf8_lossy(&it.outcome.remark).contains(*message))
     };
     if let Some(message) = rule.message.as_ref().filter(|message| !said(message)) {
         return Some(format!("should be told {message:?}, but is not"));
@@ -127,14 +127,18 @@ mod tests {
     use super::*;
     use crate::GroupResult;
     use judge_model::Verdict::{Ac, Tle, Wa};
-    use judge_model::{Outcome, Test};
+    use judge_model::{Cause, Outcome, Test};
 
     /// Of a solution that passes the sample, and is rejected on the secret test for 50 points.
     fn breach_of(expectation: Expectation) -> Option<String> {
         let names = ["sample/1", "secret/1"];
         let suite =
             Suite::plain(names.map(|it| Test::of_files(it.to_string(), it.into(), None)).into());
-        let outcomes = [Outcome::default(), Cause::Rejected(b"too short".into()).into()];
+        let said = |remark: &str, outcome| Outcome { remark: remark.into(), ..outcome };
+        let outcomes = [
+            said("fine", Outcome::default()),
+            said("too short", Cause::Rejected(b"too short".into()).into()),
+        ];
         let tests = outcomes.into_iter().enumerate().map(|(index, outcome)| TestResult {
             index,
             name: names[index].to_string(),
@@ -176,6 +180,7 @@ mod tests {
                 Some("should get WA on some test, but does not in sample"),
             ),
             (Rule { message: Some("short".to_string()), ..any() }, None),
+            (Rule { message: Some("fine".to_string()), ..any() }, None),
             (
                 Rule { message: Some("long".to_string()), ..any() },
                 Some("should be told \"long\", but is not"),

@@ -64,6 +64,7 @@ impl Config {
     pub fn arguments(&self, settings: &Settings, is_custom: bool) -> Result<TestArguments> {
         let mut arguments = TestArguments {
             solution: self.inherited(&["args"]).words()?,
+            most_passes: settings.most_passes,
             ..TestArguments::default()
         };
         let input = self.inherited(&["input_validator_args", "input_validator_flags"]);

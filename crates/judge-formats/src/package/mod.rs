@@ -3,6 +3,7 @@
 
 mod data;
 mod groups;
+mod passes;
 mod programs;
 mod settings;
 mod submissions;
@@ -91,7 +92,7 @@ impl ProblemSource for Arc<Package> {
             validator: programs.validator()?,
             output_check: programs
                 .output_check(suite.tests.last().and_then(|test| test.arguments.tokens))?,
-            solver: programs.solver(&submissions)?,
+            solver: programs.solver(&submissions, data::loosest_arguments(&suite))?,
             loosest_arguments: data::loosest_arguments(&suite),
             submissions,
             is_package: true,

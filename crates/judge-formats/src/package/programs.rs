@@ -1,6 +1,7 @@
 //! A package's programs: which there are, and the source that each is built from.
 
 use super::Package;
+use super::passes::AllPasses;
 use super::settings::{Settings, Version};
 use super::yaml::with_constants;
 use anyhow::{Result, ensure};
@@ -182,7 +183,11 @@ impl Programs<'_> {
     }
 
     /// An accepted submission that can run here, in a compiled language if there is one.
-    pub fn solver(&self, submissions: &[Submission]) -> Result<Option<Arc<dyn Solver>>> {
+    pub fn solver(
+        &self,
+        submissions: &[Submission],
+        arguments: Arc<TestArguments>,
+    ) -> Result<Option<Arc<dyn Solver>>> {
         let mut usable = Vec::new();
         for submission in submissions.iter().filter(|it| it.expectation.is_to_pass()) {
             let source = staged(self.package, submission.path.clone().into(), true)?;
@@ -192,6 +197,16 @@ impl Programs<'_> {
         }
         let Some((_, path)) = usable.into_iter().min() else { return Ok(None) };
         let program = self.program("accepted submission", path, true)?;
-        Ok(Some(Arc::new(SolverProgram { program, files: NamedFiles::default() })))
+        let solver = SolverProgram { program, files: NamedFiles::default() };
+        let Settings { most_passes, limits, .. } = self.package.settings;
+        Ok(Some(match most_passes {
+            Some(_) => Arc::new(AllPasses {
+                solver,
+                output_check: self.output_check(None)?,
+                limits,
+                arguments,
+            }),
+            None => Arc::new(solver),
+        }))
     }
 }

@@ -25,6 +25,8 @@ pub struct Settings {
     pub is_scored: bool,
     pub minimises: bool,
     pub is_interactive: bool,
+    /// Set in a multi-pass problem.
+    pub most_passes: Option<u32>,
     /// Whether `validation` names a program. Newer packages say so by having one.
     pub is_custom: bool,
     pub validator_scores: bool,
@@ -63,7 +65,8 @@ impl Settings {
         }
         let kinds = [root.get("type").words()?, root.get("validation").words()?].concat();
         let is = |kind: &str| kinds.iter().any(|it| it == kind);
-        let known = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+        let known =
+            ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
         if let Some(kind) = kinds.iter().find(|kind| !known.contains(&kind.as_str())) {
             bail!("{}: {kind} problems are not supported", folder.display());
         }
@@ -108,7 +111,9 @@ impl Settings {
                 .as_deref()
                 == Some("min"),
             is_interactive: is("interactive"),
-            is_custom: is("custom") || is("interactive"),
+            most_passes: Some(limits.get("validation_passes").positive()?.unwrap_or(2.0) as u32)
+                .filter(|_| is("multi-pass")),
+            is_custom: is("custom") || is("interactive") || is("multi-pass"),
             validator_scores: is("score"),
             validator_flags: root.get("validator_flags").words()?,
             limits: Limits {

@@ -27,15 +27,19 @@ impl Role for CheckerProgram {
 
 impl Checker for CheckerProgram {
     fn check(&self, case: &Case, output: &[u8]) -> Result<Ruling> {
-        let mut points = None;
+        let mut all = Ruling::default();
         for program in &self.programs {
             let run = program.run(self.protocol.job(program, case, Some(output)))?;
-            let ruling = self.protocol.ruling(program, &run)?;
+            let ruling = self.protocol.ruling(program, case, &run)?;
             if ruling.fault.is_some() {
                 return Ok(ruling);
             }
-            points = ruling.points.or(points);
+            all = Ruling {
+                points: ruling.points.or(all.points),
+                remark: [all.remark, ruling.remark].concat(),
+                ..ruling
+            };
         }
-        Ok(Ruling { fault: None, points })
+        Ok(all)
     }
 }

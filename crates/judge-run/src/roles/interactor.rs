@@ -46,7 +46,7 @@ impl Interactor for InteractorProgram {
                     wall_seconds,
                     ..job
                 })?;
-                let ruling = self.protocol.ruling(&self.program, &run);
+                let ruling = self.protocol.ruling(&self.program, case, &run);
                 rejected.store(
                     !ruling.is_ok_and(|it| it.fault.is_none() || it.points.is_some()),
                     Relaxed,
@@ -108,7 +108,7 @@ impl InteractorProgram {
                 Ok(outcome)
             };
         }
-        let ruling = match self.protocol.ruling(&self.program, &run) {
+        let ruling = match self.protocol.ruling(&self.program, case, &run) {
             Err(_) if !interactor_ended_first && ran_out_of_lines(&run) => {
                 Some(Cause::Rejected(b"ended while the interactor was still reading".into())).into()
             }

@@ -1,9 +1,10 @@
 //! The two ways in which a checker or an interactor is called and gives its ruling.
 
-use super::{JuryProgram, last_line};
+use super::JuryProgram;
 use crate::launch::{self, Argument, Job, Run};
 use anyhow::{Context, Result, bail, ensure};
-use judge_model::{Case, Cause, Ending, Points, Ruling};
+use judge_model::{Case, Cause, Ending, NextPass, Points, Ruling};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +21,10 @@ pub enum Scoring {
     Always,
 }
 
+const NEXT_PASS: &str = "feedback/nextpass.in";
+/// How the lines start in which testlib gives its verdict.
+const VERDICTS: [&str; 5] = ["ok", "wrong answer", "wrong output", "partially correct", "points "];
+const REMARK_LINES: usize = 1000;
 const FEEDBACK: [&str; 4] = [
     "feedback/judgemessage.txt",
     "feedback/teammessage.txt",
@@ -44,6 +49,10 @@ impl Protocol {
         } else {
             job.input = output.unwrap_or_default();
             job.files.push((Path::new(FEEDBACK[0]), b""));
+            job.files.extend(
+                case.arguments.feedback.iter().map(|(name, bytes)| (name.as_path(), &bytes[..])),
+            );
+            job.collects_written = case.arguments.most_passes.is_some();
             job.arguments = ["input", "answer", "feedback/"].map(Argument::Scratch).into();
             job.arguments.extend(launch::words(&case.arguments.checker));
             job.collect = FEEDBACK.into();
@@ -51,27 +60,62 @@ impl Protocol {
         job
     }
 
-    pub(super) fn ruling(self, program: &JuryProgram, run: &Run) -> Result<Ruling> {
+    pub(super) fn ruling(self, program: &JuryProgram, case: &Case, run: &Run) -> Result<Ruling> {
         let Ending::Exited(code) = run.usage.ending else { bail!(program.failure(run)) };
         let ruling = match self {
-            Protocol::Testlib => testlib(code, run),
+            Protocol::Testlib => testlib(code, run, case.arguments.full_points),
             Protocol::Icpc(scoring) => icpc(code, run, scoring),
         };
-        ruling.with_context(|| program.name())?.ok_or_else(|| program.failure(run))
+        let ruling = ruling.with_context(|| program.name())?.ok_or_else(|| program.failure(run))?;
+        let next_pass = next_pass(case, run);
+        ensure!(
+            next_pass.is_none() || ruling.fault.is_none(),
+            "{} rejects, and yet wrote nextpass.in",
+            program.name()
+        );
+        Ok(Ruling { next_pass, ..ruling })
     }
 }
 
+fn next_pass(case: &Case, run: &Run) -> Option<NextPass> {
+    let all = case
+        .arguments
+        .feedback
+        .iter()
+        .chain(&run.written)
+        .filter(|(name, _)| name.starts_with("feedback"));
+    let mut feedback = BTreeMap::from_iter(all.cloned());
+    Some(NextPass {
+        input: feedback.remove(Path::new(NEXT_PASS))?,
+        feedback: feedback.into_iter().collect(),
+    })
+}
+
+/// The first of `streams` that says anything, as one line. In testlib's, the verdict starts it.
+fn remark<'a>(streams: impl IntoIterator<Item = &'a Vec<u8>>, verdicts: &[&str]) -> Vec<u8> {
+    let said = streams.into_iter().map(|text| text.trim_ascii()).find(|text| !text.is_empty());
+    let lines = Vec::from_iter(judge_base::text::lines(said.unwrap_or_default()));
+    let start =
+        lines.iter().rposition(|line| verdicts.iter().any(|it| line.starts_with(it.as_bytes())));
+    Vec::from_iter(lines.into_iter().skip(start.unwrap_or(0)).take(REMARK_LINES)).join(&b"; "[..])
+}
+
 /// `None` if it failed. The start of its message decides, as exit codes differ between builds.
-fn testlib(code: i32, run: &Run) -> Result<Option<Ruling>> {
+fn testlib(code: i32, run: &Run, full_points: Option<f64>) -> Result<Option<Ruling>> {
     let stderr = String::from_utf8_lossy(&run.stderr);
     let after = |start: &str| stderr.lines().rev().find_map(|line| line.strip_prefix(start));
-    let remark = last_line([&run.stderr, &run.stdout]);
+    let remark = remark([&run.stderr, &run.stdout], &VERDICTS);
     let number = |text: &str| text.parse::<f64>().ok().filter(|it| (0.0..=100.0).contains(it));
     let share = if let Some(rest) = after("partially correct (") {
         rest.split(')').next().and_then(number).map(|percent| percent / 100.0)
     } else if let Some(rest) = after("points ").filter(|_| code == 7) {
-        let points = rest.split_whitespace().next().and_then(number);
-        points.map(|points| if points > 1.0 { points / 100.0 } else { points })
+        let points = rest.split_whitespace().next().unwrap_or_default();
+        match full_points {
+            Some(full) => {
+                points.parse::<f64>().ok().map(|it| if it >= full { 1.0 } else { it / full })
+            }
+            None => number(points).map(|points| if points > 1.0 { points / 100.0 } else { points }),
+        }
     } else {
         // An uncaught exception of Python's or Java's also exits with 1.
         let crashed = ["Traceback (most", "Exception in thread", "Node.js v"]
@@ -89,17 +133,18 @@ fn testlib(code: i32, run: &Run) -> Result<Option<Ruling>> {
     let share = share
         .with_context(|| format!("points are a share up to 1, or a percentage: {}", said()))?;
     let fault = (share < 1.0).then_some(Cause::PartlyRight { share, remark });
-    Ok(Some(Ruling { fault, points: Some(Points::Share(share)) }))
+    Ok(Some(Ruling { fault, points: Some(Points::Share(share)), ..Ruling::default() }))
 }
 
 fn icpc(code: i32, run: &Run, scoring: Scoring) -> Result<Option<Ruling>> {
     let [for_judges, for_team, score, multiplier] = &run.collected[..] else { return Ok(None) };
+    let remark = remark([for_judges, for_team].into_iter().flatten().chain([&run.stderr]), &[]);
     if code == 43 {
-        let said = [for_judges, for_team].into_iter().flatten().chain([&run.stderr]);
-        let said =
-            said.map(|text| text.trim_ascii()).find(|text| !text.is_empty()).unwrap_or_default();
-        let lines = Vec::from_iter(judge_base::text::lines(said).take(1000));
-        return Ok(Some(Some(Cause::Rejected(lines.join(&b"; "[..]))).into()));
+        return Ok(Some(Ruling {
+            fault: Some(Cause::Rejected(remark.clone())),
+            remark,
+            ..Ruling::default()
+        }));
     }
     if code != 42 {
         return Ok(None);
@@ -119,7 +164,11 @@ fn icpc(code: i32, run: &Run, scoring: Scoring) -> Result<Option<Ruling>> {
         "its multiplier is outside 0 to 1"
     );
     ensure!(points.is_some() || scoring != Scoring::Always, "it wrote no score.txt");
-    Ok(Some(Ruling { fault: None, points: points.filter(|_| scoring != Scoring::Never) }))
+    Ok(Some(Ruling {
+        points: points.filter(|_| scoring != Scoring::Never),
+        remark,
+        ..Ruling::default()
+    }))
 }
 
 #[cfg(test)]
@@ -139,7 +188,7 @@ mod tests {
     }
 
     fn described(ruling: Result<Option<Ruling>>) -> String {
-        let Ok(Some(Ruling { fault, points })) = ruling else { return "fault".to_string() };
+        let Ok(Some(Ruling { fault, points, .. })) = ruling else { return "fault".to_string() };
         let points = points.map(|(Points::Share(it) | Points::Absolute(it))| format!(" {it}"));
         format!("{}{}", if fault.is_some() { "WA" } else { "AC" }, points.unwrap_or_default())
     }
@@ -157,7 +206,7 @@ mod tests {
             (7, "points 101", "fault"),
             (0, "partially correct (0) none", "WA 0"),
         ] {
-            assert_eq!(described(testlib(code, &run(stderr, [None; 4]))), ruling, "{stderr}");
+            assert_eq!(described(testlib(code, &run(stderr, [None; 4]), None)), ruling, "{stderr}");
         }
     }
 
