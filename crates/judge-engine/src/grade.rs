@@ -22,6 +22,8 @@ pub struct Grade {
     /// The first test to fail, by name and in full.
     pub first_failure: Option<(String, Finding)>,
     pub compile_error: Option<String>,
+    /// A score that the problem's own rules forbid, as the rest of a sentence about the solution.
+    pub excess: Option<String>,
 }
 
 #[derive(Clone)]
@@ -56,12 +58,12 @@ impl Grade {
     }
 
     /// As it would have come out under a lower limit.
-    pub fn within(mut self, seconds: f64, suite: &Suite) -> Grade {
+    pub fn within(mut self, seconds: f64, suite: &Suite) -> Result<Grade> {
         let is_over = |test: &TestResult| {
             test.outcome.seconds > seconds && test.outcome.verdict() != Verdict::Tle
         };
         if !self.tests.iter().any(is_over) {
-            return self;
+            return Ok(self);
         }
         let mut marks = vec![None; suite.tests.len()];
         for test in &mut self.tests {
@@ -75,12 +77,12 @@ impl Grade {
         self.first_failure = first.map(|test| {
             (test.name.clone(), Finding { case: Case::default(), outcome: test.outcome.clone() })
         });
-        self.sum_up(&suite.root, &marks);
-        self
+        self.sum_up(&suite.root, &marks)?;
+        Ok(self)
     }
 
-    fn sum_up(&mut self, root: &Group, marks: &[Option<Mark>]) {
-        self.groups = Tally::of(root, marks).groups;
+    fn sum_up(&mut self, root: &Group, marks: &[Option<Mark>]) -> Result<()> {
+        Tally { groups: self.groups, excess: self.excess, .. } = Tally::of(root, marks)?;
         let whole = self.groups.last().expect("a suite has a root");
         (self.verdict, self.score) = (whole.verdict, whole.score);
         if let (Some((_, finding)), VerdictRule::FirstTest) =
@@ -88,6 +90,7 @@ impl Grade {
         {
             self.verdict = finding.outcome.verdict();
         }
+        Ok(())
     }
 
     /// The test that took longest.
@@ -139,7 +142,7 @@ impl Grader<'_> {
             let mut progress = lock(&progress);
             progress.marks[index] = Some((brief.verdict(), brief.points));
             if brief.cause.is_some() && may_skip {
-                progress.needed = Tally::of(root, &progress.marks).needed;
+                progress.needed = Tally::of(root, &progress.marks)?.needed;
             }
             if brief.cause.is_some()
                 && progress.first_failure.as_ref().is_none_or(|first| index < first.0)
@@ -163,7 +166,7 @@ impl Grader<'_> {
             progress.into_inner().expect("no holder panics");
         grade.first_failure =
             first_failure.map(|(index, finding)| (tests[index].name.clone(), finding));
-        grade.sum_up(root, &marks);
+        grade.sum_up(root, &marks)?;
         Ok(grade)
     }
 

@@ -1,9 +1,13 @@
 //! From the verdicts of tests to those of groups, and to a score.
 
+use anyhow::Result;
 use judge_model::{Group, Member, Points, ScoreRule, Verdict, VerdictRule};
 
 const WORST_FIRST: [Verdict; 5] =
     [Verdict::Re, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
+
+/// Scores are printed with few decimals.
+const SLACK: f64 = 1e-4;
 
 /// A test's verdict, with any points of the checker's.
 pub type Mark = (Verdict, Option<Points>);
@@ -23,6 +27,8 @@ pub struct Tally {
     pub groups: Vec<GroupResult>,
     /// Whether each test bears on the result.
     pub needed: Vec<bool>,
+    /// The first score that the problem's own rules forbid, as the rest of a sentence about the solution.
+    pub excess: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,45 +41,57 @@ struct Part {
 }
 
 impl Tally {
-    pub fn of(root: &Group, marks: &[Option<Mark>]) -> Tally {
-        let mut tally = Tally { groups: Vec::new(), needed: vec![false; marks.len()] };
-        tally.group(root, marks);
-        tally
+    pub fn of(root: &Group, marks: &[Option<Mark>]) -> Result<Tally> {
+        let mut tally =
+            Tally { groups: Vec::new(), needed: vec![false; marks.len()], excess: None };
+        tally.group(root, marks)?;
+        Ok(tally)
     }
 
-    fn group(&mut self, group: &Group, marks: &[Option<Mark>]) -> Part {
+    fn group(&mut self, group: &Group, marks: &[Option<Mark>]) -> Result<Part> {
         let failed = |name: &String| {
             self.groups.iter().find(|it| it.name == *name && it.verdict != Verdict::Ac)
         };
         let (verdict, score, parts) = match group.policy.requires.iter().find_map(failed) {
             Some(required) => (required.verdict, 0.0, Vec::new()),
             None => {
-                let parts = self.members(group, marks);
+                let parts = self.members(group, marks)?;
                 let counted = if group.policy.ignores_samples {
                     &parts[parts.len().saturating_sub(1)..]
                 } else {
                     &parts
                 };
-                let verdict = verdict(group, counted);
-                (verdict, score(group, counted, verdict), parts)
+                let usual = verdict(group, counted);
+                let (verdict, score) = match &group.policy.grader {
+                    Some(grader) => grader
+                        .sum_up(&Vec::from_iter(parts.iter().map(|it| (it.verdict, it.score))))?,
+                    None => (usual, score(group, counted, usual)),
+                };
+                (verdict, score, parts)
             }
         };
         let (name, out_of, is_subtask) = (group.name.clone(), group.out_of, group.is_subtask);
+        if let Some(best) =
+            out_of.filter(|&best| group.policy.caps_the_group && score > best + SLACK)
+        {
+            let place = if name.is_empty() { "in all".to_string() } else { format!("in {name}") };
+            self.excess.get_or_insert(format!("scores {score} {place}, where the most is {best}"));
+        }
         self.groups.push(GroupResult { name, verdict, score, out_of, is_subtask });
-        Part {
+        Ok(Part {
             verdict,
             score,
             first_failure: first_failure(&parts),
             has_points: parts.iter().any(|it| it.has_points),
-        }
+        })
     }
 
-    fn members(&mut self, group: &Group, marks: &[Option<Mark>]) -> Vec<Part> {
+    fn members(&mut self, group: &Group, marks: &[Option<Mark>]) -> Result<Vec<Part>> {
         let (policy, mut parts) = (&group.policy, Vec::new());
         for member in &group.members {
             let part = match member {
-                Member::Group(group) => self.group(group, marks),
-                &Member::Test { index, .. } => {
+                Member::Group(group) => self.group(group, marks)?,
+                &Member::Test { index, ref name } => {
                     self.needed[index] = true;
                     let (verdict, points) = marks[index].unwrap_or_default();
                     let score = match points {
@@ -82,6 +100,26 @@ impl Tally {
                         None if verdict == Verdict::Ac => policy.accept_score,
                         None => policy.reject_score,
                     };
+                    let excess = match (group.out_of, points) {
+                        _ if !policy.caps_tests
+                            || verdict != Verdict::Ac
+                            || marks[index].is_none() =>
+                        {
+                            None
+                        }
+                        (Some(_), _) if (0.0..=policy.accept_score + SLACK).contains(&score) => {
+                            None
+                        }
+                        (Some(_), _) => Some(format!(
+                            "is given {score} on {name}, which is worth {}",
+                            policy.accept_score
+                        )),
+                        (None, Some(Points::Absolute(_))) => None,
+                        (None, _) => Some(format!(
+                            "is given no score.txt on {name}, whose group has no max_score"
+                        )),
+                    };
+                    self.excess = self.excess.take().or(excess);
                     let first_failure = (verdict != Verdict::Ac).then_some((index, verdict));
                     Part {
                         verdict,
@@ -97,7 +135,7 @@ impl Tally {
                 break;
             }
         }
-        parts
+        Ok(parts)
     }
 }
 
@@ -150,7 +188,7 @@ mod tests {
     }
 
     fn tally(root: &Group, verdicts: &[Verdict]) -> Tally {
-        Tally::of(root, &Vec::from_iter(verdicts.iter().map(|&it| Some((it, None)))))
+        Tally::of(root, &Vec::from_iter(verdicts.iter().map(|&it| Some((it, None))))).unwrap()
     }
 
     #[test]
@@ -184,7 +222,7 @@ mod tests {
         let later = Policy { requires: vec!["first".to_string()], ..policy.clone() };
         let members = [of_tests("first", 0..2, policy), of_tests("later", 2..3, later)];
         let root = Group { members: members.map(Member::Group).into(), ..Group::default() };
-        let Tally { groups, needed } = tally(&root, &[Ac, Wa, Ac]);
+        let Tally { groups, needed, .. } = tally(&root, &[Ac, Wa, Ac]);
         assert_eq!(Vec::from_iter(groups.iter().map(|it| it.score)), [10.0, 0.0, 10.0]);
         assert_eq!(needed, [true, true, false]);
     }
@@ -198,6 +236,27 @@ mod tests {
             ..Policy::default()
         };
         let marks = [0.5, 0.2].map(|share| Some((Wa, Some(Points::Share(share)))));
-        assert_eq!(Tally::of(&of_tests("", 0..2, policy), &marks).groups[0].score, 6.0);
+        assert_eq!(Tally::of(&of_tests("", 0..2, policy), &marks).unwrap().groups[0].score, 6.0);
+    }
+
+    #[test]
+    fn a_score_that_the_rules_forbid_is_named() {
+        for (out_of, caps_tests, points, said) in [
+            (Some(30.0), true, Some(15.0), None),
+            (Some(30.0), true, Some(16.0), Some("is given 16 on 0, which is worth 15")),
+            (Some(30.0), false, Some(16.0), Some("scores 32 in g, where the most is 30")),
+            (None, true, Some(16.0), None),
+            (None, true, None, Some("is given no score.txt on 0, whose group has no max_score")),
+        ] {
+            let policy = Policy {
+                accept_score: 15.0,
+                caps_the_group: true,
+                caps_tests,
+                ..Policy::default()
+            };
+            let group = Group { out_of, ..of_tests("g", 0..2, policy) };
+            let marks = [Some((Ac, points.map(Points::Absolute))); 2];
+            assert_eq!(Tally::of(&group, &marks).unwrap().excess.as_deref(), said);
+        }
     }
 }

@@ -30,6 +30,8 @@ pub struct Problem {
     /// Whether it came as a finished package. Its solver is then just one of its submissions, and
     /// `stress` tries its tests first.
     pub is_package: bool,
+    /// Whether other judges use its tests byte for byte, so that `check` validates them so.
+    pub uses_files_as_stored: bool,
     /// For an input that is in no group.
     pub loosest_arguments: Arc<TestArguments>,
     pub submissions: Vec<Submission>,

@@ -1,6 +1,8 @@
 //! The parts that programs play. Compiled-in code may meet each as well.
 
-use crate::{Case, Cause, Drawn, Limits, Outcome, Ranges, Recipe, Ruling, Script, TestArguments};
+use crate::{
+    Case, Cause, Drawn, Limits, Outcome, Ranges, Recipe, Ruling, Script, TestArguments, Verdict,
+};
 use anyhow::Result;
 use std::ops::Range;
 use std::os::fd::OwnedFd;
@@ -188,6 +190,11 @@ pub trait Interactor: Role {
 
     /// The checker that reads what it wrote, if it does not rule alone.
     fn checker(&self) -> Option<&dyn Checker>;
+}
+
+/// A package's own way to sum up a group.
+pub trait GroupGrader: Send + Sync {
+    fn sum_up(&self, members: &[(Verdict, f64)]) -> Result<(Verdict, f64)>;
 }
 
 impl From<Cause> for Outcome {

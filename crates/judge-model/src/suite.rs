@@ -1,6 +1,6 @@
 //! Tests, and the groups that turn their verdicts into a score.
 
-use crate::{Demands, Generator, Problem, Recipe, Tokens};
+use crate::{Demands, Generator, GroupGrader, Problem, Recipe, Tokens};
 use anyhow::{Context, Result, ensure};
 use judge_base::cache::{self, Part};
 use judge_base::files;
@@ -118,6 +118,12 @@ pub struct Policy {
     pub reject_score: f64,
     /// Earlier groups. Unless all pass, this one is not run.
     pub requires: Vec<String>,
+    /// In place of `verdict` and `score`.
+    pub grader: Option<Arc<dyn GroupGrader>>,
+    /// Whether a score above the group's best is the jury's fault.
+    pub caps_the_group: bool,
+    /// Whether a test may earn at most `accept_score`; or, in a group with no best, must be given points.
+    pub caps_tests: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -103,10 +103,17 @@ pub fn check(
             .as_ref()
             .ok()
             .and_then(|grade| expectation::breach(&submission.expectation, grade, suite, limits));
+        let excess = grade.as_ref().ok().and_then(|grade| grade.excess.as_ref());
+        inspection
+            .faults
+            .extend(excess.map(|it| format!("{name} {}", text::escape(it.as_bytes()))));
         inspection.rows.push(Row {
             name: submission.name.clone(),
             as_expected: fault.is_none(),
-            grade: grade.map(|grade| grade.within(limits.seconds, suite)),
+            grade: match grade {
+                Ok(grade) => Ok(grade.within(limits.seconds, suite)?),
+                skipped => skipped,
+            },
         });
         inspection.faults.extend(fault.map(|fault| format!("{name} {fault}")));
     }

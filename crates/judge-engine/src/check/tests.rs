@@ -108,6 +108,14 @@ fn examine(problem: &Problem, test: &Test) -> Result<Examined> {
 /// A test that groups share has to be valid in each.
 fn validate(problem: &Problem, test: &Test, case: &Case) -> Result<Validity> {
     let Some(validator) = &problem.validator else { return Ok(Ok(Ranges::new())) };
+    if let (Origin::Files { input, .. }, true) = (&test.origin, problem.uses_files_as_stored) {
+        let stored = files::read_raw(Some(input))?;
+        if stored != case.input
+            && let Err(cause) = validator.validate(&stored, &case.arguments)?
+        {
+            return Ok(Err(format!("with its CRLF or byte-order mark, {cause}")));
+        }
+    }
     for (name, arguments) in &test.aliases {
         if let Err(cause) = validator.validate(&case.input, arguments)? {
             return Ok(Err(format!("as {}, {cause}", text::escape(name.as_bytes()))));

@@ -1,11 +1,13 @@
 //! A package's `data/` as a suite. A test that groups share through links is run once.
 
+use super::Package;
 use super::groups::{Config, is_group};
-use super::programs;
+use super::programs::{self, Programs};
 use super::settings::{Settings, Version};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::files;
 use judge_model::*;
+use judge_run::roles::JuryProgram;
 use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -18,6 +20,7 @@ struct Reader<'a> {
     settings: &'a Settings,
     is_custom: bool,
     is_legacy: bool,
+    grader: Option<Arc<JuryProgram>>,
     suite: Suite,
     /// The tests that have each real input and answer file.
     known: HashMap<(PathBuf, PathBuf), Vec<usize>>,
@@ -26,7 +29,8 @@ struct Reader<'a> {
     files: usize,
 }
 
-pub fn suite(folder: &Path, settings: &Settings) -> Result<Suite> {
+pub fn suite(package: &Package) -> Result<Suite> {
+    let Package { folder, settings } = package;
     let data = folder.join("data");
     let config = Config::of_settings(settings).of_folder(&data, settings)?;
     let secret = config.of_folder(&data.join("secret"), settings)?;
@@ -39,6 +43,7 @@ pub fn suite(folder: &Path, settings: &Settings) -> Result<Suite> {
         settings,
         is_custom,
         is_legacy,
+        grader: Programs { package, shortcuts: false }.grader()?,
         suite: Suite::default(),
         known: HashMap::new(),
         open: Vec::new(),
@@ -76,7 +81,7 @@ pub fn loosest_arguments(suite: &Suite) -> Arc<TestArguments> {
 impl Reader<'_> {
     fn group(&self, name: &str, members: Vec<Member>, config: &Config) -> Result<Group> {
         if self.is_legacy {
-            config.legacy_group(name, members, self.settings)
+            config.legacy_group(name, members, self.settings, self.grader.as_ref())
         } else {
             config.newer_group(name, members, self.settings)
         }

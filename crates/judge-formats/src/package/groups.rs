@@ -4,7 +4,9 @@ use super::settings::{Settings, Version};
 use super::yaml::Node;
 use anyhow::{Context, Result, bail};
 use judge_model::*;
+use judge_run::roles::{GraderProgram, JuryProgram};
 use std::path::Path;
+use std::sync::Arc;
 
 /// A group's own file, and before it those of the groups above.
 #[derive(Clone, Default)]
@@ -97,10 +99,8 @@ impl Config {
         name: &str,
         members: Vec<Member>,
         settings: &Settings,
+        grader: Option<&Arc<JuryProgram>>,
     ) -> Result<Group> {
-        if self.inherited(&["grading"]).text().as_deref() == Some("custom") {
-            bail!("custom graders are not supported");
-        }
         let on_reject = self.inherited(&["on_reject"]);
         let mut policy = Policy {
             stops_on_failure: match on_reject.text().as_deref() {
@@ -113,7 +113,14 @@ impl Config {
             reject_score: self.inherited(&["reject_score"]).number()?.unwrap_or(0.0),
             ..Policy::default()
         };
-        for flag in self.inherited(&["grader_flags"]).words()? {
+        let mut flags = self.inherited(&["grader_flags"]).words()?;
+        if self.inherited(&["grading"]).text().as_deref() == Some("custom") {
+            let program =
+                grader.context("it asks for a custom grader, and graders/ has none")?.clone();
+            policy.grader =
+                Some(Arc::new(GraderProgram { program, arguments: std::mem::take(&mut flags) }));
+        }
+        for flag in flags {
             match flag.as_str() {
                 "worst_error" | "no_errors" => policy.verdict = VerdictRule::WorstMember,
                 "first_error" => policy.verdict = VerdictRule::FirstMember,
@@ -188,6 +195,7 @@ impl Config {
         policy.accept_score = out_of.unwrap_or(0.0) / shares as f64;
         (policy.stops_on_failure, policy.passes_if_any_does) =
             (policy.score != ScoreRule::Sum, name == "secret" && policy.score == ScoreRule::Sum);
+        policy.caps_tests = policy.score != ScoreRule::AllOrNothing;
         policy.requires = self.own("require_pass", "require_pass").words()?;
         Ok(group(name, members, policy, out_of, settings))
     }
@@ -205,7 +213,10 @@ fn group(
     let group =
         Group { name: name.to_string(), members, policy, out_of, demands: None, is_subtask };
     match settings.is_scored {
-        true => group,
+        true => Group {
+            policy: Policy { caps_the_group: !settings.minimises, ..group.policy },
+            ..group
+        },
         false => Group {
             policy: Policy { score: ScoreRule::AllOrNothing, ..group.policy },
             out_of: Some(100.0),

@@ -74,7 +74,7 @@ impl ProblemSource for Arc<Package> {
             flags.tolerance.is_none() && flags.ignore_case.is_none(),
             "--tolerance and --ignore-case cannot be used here, as a package says how outputs are compared"
         );
-        let (settings, suite) = (&self.settings, data::suite(&self.folder, &self.settings)?);
+        let (settings, suite) = (&self.settings, data::suite(self)?);
         let programs = Programs { package: self, shortcuts: flags.shortcuts };
         let submissions = submissions::read(self)?;
         let mut problem = Problem {
@@ -96,11 +96,12 @@ impl ProblemSource for Arc<Package> {
             loosest_arguments: data::loosest_arguments(&suite),
             submissions,
             is_package: true,
+            uses_files_as_stored: true,
             ..Problem::default()
         };
         // It is read at once, so that its faults show, and again only if it is wanted twice.
         let (package, first) = (self.clone(), Mutex::new(Some(suite)));
-        let again = move || data::suite(&package.folder, &package.settings);
+        let again = move || data::suite(&package);
         problem.suite =
             Some(Box::new(move |_| judge_base::lock(&first).take().map_or_else(&again, Ok)));
         flags.apply(&mut problem)?;

@@ -147,6 +147,12 @@ impl Programs<'_> {
         })
     }
 
+    pub fn grader(&self) -> Result<Option<Arc<JuryProgram>>> {
+        let paths = programs_in(&self.package.folder.join("graders"))?;
+        ensure!(paths.len() <= 1, "{} has several graders", self.package.folder.display());
+        paths.first().map(|path| self.program("grader", path, false).map(Arc::new)).transpose()
+    }
+
     pub fn output_check(&self, tokens: Option<Tokens>) -> Result<OutputCheck> {
         let Package { folder, settings } = self.package;
         if !is_custom(folder, settings)? {

@@ -3,6 +3,7 @@
 mod checker;
 mod conversation;
 mod generator;
+mod grader;
 mod hooks;
 mod interactor;
 mod output_file;
@@ -14,6 +15,7 @@ mod validator;
 
 pub use checker::CheckerProgram;
 pub use generator::{Calling, GeneratorProgram};
+pub use grader::GraderProgram;
 pub use interactor::InteractorProgram;
 pub use protocol::{Protocol, Scoring};
 pub use solution::{Solution, enter, run_attached};

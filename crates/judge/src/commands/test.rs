@@ -102,6 +102,10 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
         Entry::Skipped(reason) => bail!(reason),
     };
     judge_base::workers::check_interrupt()?;
+    grade
+        .excess
+        .iter()
+        .for_each(|it| events::warn(format!("the package is at fault: the solution {it}")));
     let (limits, output_check) = (problem.limits, problem.output_check.clone());
     Ok(TestReport {
         problem: problem.id.clone(),
