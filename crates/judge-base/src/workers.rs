@@ -3,8 +3,8 @@
 use crate::lock;
 use anyhow::{Result, ensure};
 use std::cell::Cell;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -53,6 +53,27 @@ pub fn check_interrupt() -> Result<()> {
     ensure!(!interrupted(), "interrupted");
     ensure!(!must_stop(), "the time ran out");
     Ok(())
+}
+
+/// Keeps the threads of several pools to one number of cores.
+pub struct Cores {
+    free: Mutex<usize>,
+    freed: Condvar,
+}
+
+impl Cores {
+    pub fn new(count: usize) -> Cores {
+        Cores { free: Mutex::new(count), freed: Condvar::new() }
+    }
+
+    /// Waits for one to be free.
+    pub fn on_one<T>(&self, work: impl FnOnce() -> T) -> T {
+        *self.freed.wait_while(lock(&self.free), |free| *free == 0).expect("no holder panics") -= 1;
+        let result = work();
+        *lock(&self.free) += 1;
+        self.freed.notify_one();
+        result
+    }
 }
 
 /// Calls `work` on 0, 1, 2 and so on while `more` allows, until a call gives something. Every

@@ -42,8 +42,8 @@ pub struct Grader<'a> {
     pub jobs: usize,
     /// Whether to run the tests that can no longer change the result.
     pub run_all: bool,
-    /// Whether other solutions are graded meanwhile.
-    pub shares_the_machine: bool,
+    /// Set if other solutions are graded meanwhile, on these.
+    pub cores: Option<&'a workers::Cores>,
 }
 
 struct Progress {
@@ -125,7 +125,8 @@ impl Grader<'_> {
             |index: usize| !self.run_all && grouped[index] && !lock(&progress).needed[index];
 
         let outcomes = workers::map(self.jobs, tests, |index, test| {
-            let found = self.run(contestant, test, &|| is_moot(index))?;
+            let run = || self.run(contestant, test, &|| is_moot(index));
+            let found = self.cores.map_or_else(run, |cores| cores.on_one(run))?;
             task.advance();
             let Some(finding) = found else { return Ok(None) };
             let Outcome { cause, points, stderr, seconds, memory_mib, .. } = &finding.outcome;
@@ -189,7 +190,7 @@ impl Grader<'_> {
         };
         let mut outcome = attempt()?;
         drop(shared);
-        if outcome.close_call && (self.jobs > 1 || self.shares_the_machine) {
+        if outcome.close_call && (self.jobs > 1 || self.cores.is_some()) {
             let _alone = MACHINE.write();
             if is_moot() {
                 return Ok(None);

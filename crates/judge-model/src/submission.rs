@@ -22,6 +22,8 @@ pub struct Submission {
     pub path: PathBuf,
     pub flags: Vec<String>,
     pub expectation: Expectation,
+    /// Why it may be slower here than its jury meant.
+    pub slowness: Option<&'static str>,
     pub enter: Box<dyn Fn(Limits) -> Result<Entry> + Send + Sync>,
 }
 
@@ -43,6 +45,8 @@ pub struct Rule {
     /// Some test's verdict is among these.
     pub required: Option<Vec<Verdict>>,
     pub score: Option<RangeInclusive<f64>>,
+    /// Whether `permitted` is held only up to the first failure, as each later test might take the whole limit.
+    pub ends_at_a_failure: bool,
     pub short_of_the_best: bool,
     /// Some remark of the checker holds this.
     pub message: Option<String>,

@@ -20,7 +20,8 @@ pub struct Tried<'a> {
     pub grade: Result<Grade, String>,
 }
 
-/// Several at once, each on its own: a solution's later tests are then never run in vain.
+/// Several at once. One that may stop at a failure has one core, so that no later test is run in vain.
+/// The others take any core that is free.
 pub fn try_all<'a>(
     problem: &Problem,
     suite: &Suite,
@@ -30,22 +31,25 @@ pub fn try_all<'a>(
 ) -> Result<Vec<Tried<'a>>> {
     let label = format!("{}: solutions", problem.id.as_deref().unwrap_or_default());
     let task = Task::start(&label, Some(submissions.len() * suite.tests.len()));
+    let cores = workers::Cores::new(jobs);
     workers::map(jobs, submissions, |_, &submission| {
         let limits = Limits {
             seconds: expectation::time_margin(&submission.expectation) * limits.seconds,
             ..limits
         };
-        let run_all = submission
-            .expectation
-            .rules()
-            .iter()
-            .any(|rule| rule.permitted.is_some() || rule.scope.is_some());
+        let run_all = submission.expectation.rules().iter().any(|rule| {
+            (rule.permitted.is_some() && !rule.ends_at_a_failure) || rule.scope.is_some()
+        });
         let grader = Grader {
             problem,
             suite,
-            jobs: (jobs / submissions.len()).max(1),
+            jobs: if run_all || submission.expectation.is_to_pass() {
+                jobs
+            } else {
+                (jobs / submissions.len()).max(1)
+            },
             run_all,
-            shares_the_machine: jobs > 1,
+            cores: Some(&cores).filter(|_| jobs > 1),
         };
         let entry = {
             let _shared = MACHINE.read();
@@ -88,7 +92,7 @@ pub fn check(
     let rest = problem
         .submissions
         .iter()
-        .filter(|it| problem.timing.is_none() || !timing::bounds_the_limit(it));
+        .filter(|it| problem.timing.is_none() || !timing::is_timed_whole(it));
     tried.extend(try_all(problem, suite, &Vec::from_iter(rest), limits, jobs)?);
     tried.sort_by_key(|tried| place(tried.submission));
 
@@ -115,7 +119,15 @@ pub fn check(
                 skipped => skipped,
             },
         });
-        inspection.faults.extend(fault.map(|fault| format!("{name} {fault}")));
+        let is_slow = inspection
+            .rows
+            .last()
+            .and_then(|row| row.grade.as_ref().ok())
+            .is_some_and(|it| !it.passed_all() && !it.fails_at_any_time_limit());
+        let excuse = String::from_iter(
+            submission.slowness.iter().filter(|_| is_slow).map(|it| format!("; {it}")),
+        );
+        inspection.faults.extend(fault.map(|fault| format!("{name} {fault}{excuse}")));
     }
     Ok(())
 }

@@ -78,7 +78,7 @@ impl Hardening<'_> {
             suite: self.suite,
             jobs: self.jobs,
             run_all: false,
-            shares_the_machine: false,
+            cores: None,
         };
         let grade = grader.grade(
             original,

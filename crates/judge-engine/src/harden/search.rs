@@ -150,7 +150,7 @@ impl<'a> Searcher<'a> {
                 return Ok(());
             }
         };
-        let grader = Grader { problem, suite, jobs, run_all: false, shares_the_machine: false };
+        let grader = Grader { problem, suite, jobs, run_all: false, cores: None };
         progress.passed = Vec::from_iter(0..self.grounds.len());
         let is_caught = match suspect.declared {
             Some(&Expectation::Exactly(_, Some(score))) => {

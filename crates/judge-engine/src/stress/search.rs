@@ -97,7 +97,7 @@ impl StressTest<'_> {
             suite,
             jobs: self.jobs,
             run_all: true,
-            shares_the_machine: false,
+            cores: None,
         };
         let (task, passes) = (Task::start("tests", Some(tests.len())), Mutex::new(passes));
         let attempt = |test: &Test| -> Result<Option<Counterexample>> {

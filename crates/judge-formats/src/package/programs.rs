@@ -58,6 +58,13 @@ pub fn preferred_python() -> Option<OsString> {
     which::which("pypy3").ok().filter(|_| is_free).map(Into::into)
 }
 
+pub fn slowness(submission: &Path) -> Option<&'static str> {
+    let is_python =
+        Source::from(submission.to_path_buf()).installed_language() == Some(&languages::PYTHON);
+    (is_python && preferred_python().is_none())
+        .then_some("it did not run on pypy3, which the time limit may suppose")
+}
+
 /// Old scripts often have no `#!` line, and then only their text tells.
 fn is_python_2(text: &str) -> bool {
     let has = |pattern| Regex::new(pattern).expect("the patterns are valid").is_match(text);

@@ -82,6 +82,7 @@ pub fn read(package: &Arc<Package>) -> Result<Vec<Submission>> {
         });
         submissions.push(Submission {
             name,
+            slowness: programs::slowness(&path),
             path,
             flags: Vec::new(),
             expectation: Expectation::Rules(rules),

@@ -214,6 +214,7 @@ impl ProblemFolder<'_> {
 
         let full_marks = self.subtasks().iter().map(|subtask| f64::from(subtask.score)).sum();
         problem.submissions.extend(problem.solver.clone().map(|solver| Submission {
+            slowness: None,
             name: "(solver)".to_string(),
             path: solver.path().unwrap_or_default(),
             flags: Vec::new(),
@@ -227,6 +228,7 @@ impl ProblemFolder<'_> {
                 (folder.join(&solution.file), solution.flags.clone(), problem.files.clone());
             let source = Source { flags: flags.clone(), ..path.clone().into() };
             problem.submissions.push(Submission {
+                slowness: None,
                 name: solution.file.to_string_lossy().into_owned(),
                 path,
                 flags,

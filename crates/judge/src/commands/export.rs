@@ -19,8 +19,7 @@ pub fn run(origin: &dyn ProblemSource, site: Site, out: &Path, jobs: usize) -> R
     signals::catch()?;
     let problem = origin.problem(Purpose::Test, &Options::default())?;
     let suite = problem.suite()?;
-    let grader =
-        Grader { problem: &problem, suite: &suite, jobs, run_all: true, shares_the_machine: false };
+    let grader = Grader { problem: &problem, suite: &suite, jobs, run_all: true, cores: None };
     let target = match site {
         Site::Icpc => Target::Icpc,
         Site::Luogu => Target::Luogu,

@@ -82,7 +82,7 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
         suite: &suite,
         jobs: options.judging.jobs.count(),
         run_all: options.all,
-        shares_the_machine: false,
+        cores: None,
     };
     let (grade, warnings, diagnosis) = match subject.enter()? {
         Entry::Ready { contestant, warnings } => {
