@@ -1,11 +1,14 @@
-//! Where a problem comes from. A new kind of problem meets this trait, and gets a row in [`open`].
+//! Where a problem comes from. A new kind of problem meets this trait, and a package gets a row in
+//! `PACKAGES`.
 
 use crate::Options;
 use crate::contest_folder::{ContestFolder, FAILURES};
 use crate::package::{self, Package};
+use crate::polygon::{self, Polygon};
 use crate::problem_folder::{Library, MANIFEST};
 use crate::spec_file::{self, SpecFile};
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use judge_base::files;
 use judge_model::{Problem, Ranges};
 use judge_run::Source;
 use std::path::{Path, PathBuf};
@@ -71,19 +74,50 @@ pub trait ProblemSource: Sync {
     }
 }
 
+type Opener = fn(&Path) -> Result<Box<dyn ProblemSource>>;
+
+/// Each kind of package, by the file that marks its folder.
+const PACKAGES: &[(&str, Opener)] = &[
+    (package::SETTINGS, |folder| Ok(Box::new(Package::open(folder)?))),
+    (polygon::DESCRIPTOR, |folder| Ok(Box::new(Polygon::open(folder)?))),
+];
+/// A contest's folder may sort its packages into rounds.
+const CONTEST_DEPTH: usize = 3;
+
+fn opener(folder: &Path) -> Option<Opener> {
+    PACKAGES.iter().find(|(mark, _)| files::exists(&folder.join(mark))).map(|it| it.1)
+}
+
+pub(crate) fn open_package(folder: &Path) -> Result<Box<dyn ProblemSource>> {
+    opener(folder).with_context(|| no_problem_in(folder))?(folder)
+}
+
+pub fn no_problem_in(folder: &Path) -> String {
+    let marks = Vec::from_iter(PACKAGES.iter().map(|it| it.0)).join(", ");
+    format!("{} holds no problem: it has none of {MANIFEST}, {marks}", folder.display())
+}
+
+/// The folder itself, or else the packages under it.
+pub fn packages_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    fn under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+        if opener(folder).is_some() {
+            return Ok(vec![folder.to_path_buf()]);
+        }
+        let below = files::entries(folder)?
+            .into_iter()
+            .filter(|it| depth > 0 && it.is_dir() && (!it.is_symlink() || opener(it).is_some()));
+        Ok(below.map(|it| under(&it, depth - 1)).collect::<Result<Vec<_>>>()?.concat())
+    }
+    under(folder, CONTEST_DEPTH)
+}
+
 /// What an argument names. A problem's ID wins where a file or a folder has that name too.
 pub fn open<'a>(library: &'a Library, name: &Path) -> Result<Box<dyn ProblemSource + 'a>> {
     let id = name.to_string_lossy();
     Ok(match () {
         _ if library.ids().contains(id.trim_end_matches('/')) => Box::new(library.find(&id)?),
         _ if name.join(MANIFEST).is_file() => Box::new(library.at(name)?),
-        _ if package::is_package(name) => Box::new(Package::open(name)?),
-        _ if name.is_dir() => {
-            bail!(
-                "the folder {} holds no problem: it has no {MANIFEST} or problem.yaml",
-                name.display()
-            )
-        }
+        _ if name.is_dir() => open_package(name)?,
         _ if spec_file::is_spec(name) => Box::new(SpecFile(name.to_path_buf())),
         _ if name.exists() || judge_run::languages::of(name).is_some() => {
             Box::new(ContestFolder::beside(name)?)
@@ -96,7 +130,7 @@ pub fn open<'a>(library: &'a Library, name: &Path) -> Result<Box<dyn ProblemSour
 pub fn is_problem(library: &Library, folder: &Path) -> bool {
     library.ids().contains(folder.to_string_lossy().trim_end_matches('/'))
         || folder.join(MANIFEST).is_file()
-        || package::is_package(folder)
+        || opener(folder).is_some()
 }
 
 /// As [`open`], for a command that a lone solution is no use to.

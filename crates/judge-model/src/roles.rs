@@ -188,6 +188,9 @@ pub trait Checker: Role {
 pub trait Interactor: Role {
     fn interact(&self, contestant: &dyn Contestant, case: &Case) -> Result<Outcome>;
 
+    /// What it writes for the checker when a right solution meets an input, which makes the answer file.
+    fn record(&self, solver: &dyn Contestant, input: &[u8]) -> Result<Vec<u8>>;
+
     /// The checker that reads what it wrote, if it does not rule alone.
     fn checker(&self) -> Option<&dyn Checker>;
 }

@@ -27,6 +27,8 @@ pub struct Test {
     pub aliases: Vec<(String, Arc<TestArguments>)>,
     /// Whether `stress` saved it, so that it is no evidence of what inputs look like.
     pub is_finding: bool,
+    /// Whether a statement shows it.
+    pub is_sample: bool,
     /// Whether it needs an answer and has none, so that nothing can be ruled on it.
     pub is_unanswered: bool,
 }
@@ -43,7 +45,23 @@ pub enum Origin {
         demands: Demands,
         hash: Option<String>,
     },
+    /// By a package's own programs, in its own way. It gives the input and the answer.
+    Made(Box<Maker>),
 }
+
+pub type Maker = dyn Fn(&Problem) -> Result<(Vec<u8>, Vec<u8>)> + Send + Sync;
+
+/// The error of a test that comes out otherwise than its package records.
+#[derive(Debug)]
+pub struct Mismatch(pub String);
+
+impl std::fmt::Display for Mismatch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Mismatch {}
 
 /// What a test adds to the calls of the programs that meet it.
 #[derive(Clone, Default, PartialEq)]
@@ -202,10 +220,11 @@ impl Suite {
 }
 
 impl Test {
-    pub fn of_files(name: String, input: PathBuf, answer: Option<PathBuf>) -> Test {
+    pub fn new(name: String, origin: Origin) -> Test {
         Test {
+            is_sample: matches!(origin, Origin::Files { .. }) && name.starts_with("sample"),
             name,
-            origin: Origin::Files { input, answer },
+            origin,
             arguments: Arc::default(),
             aliases: Vec::new(),
             is_finding: false,
@@ -213,17 +232,16 @@ impl Test {
         }
     }
 
+    pub fn of_files(name: String, input: PathBuf, answer: Option<PathBuf>) -> Test {
+        Test::new(name, Origin::Files { input, answer })
+    }
+
     /// The size of its input. One that is still to be generated is taken to be the largest.
     pub fn stored_bytes(&self) -> u64 {
         match &self.origin {
             Origin::Files { input, .. } => input.metadata().map_or(0, |file| file.len()),
-            Origin::Generated { .. } => u64::MAX,
+            Origin::Generated { .. } | Origin::Made(_) => u64::MAX,
         }
-    }
-
-    /// Whether it is among those that a statement shows.
-    pub fn is_sample(&self) -> bool {
-        matches!(self.origin, Origin::Files { .. }) && self.name.starts_with("sample")
     }
 
     pub fn member(&self, index: usize) -> Member {
@@ -236,6 +254,11 @@ impl Test {
             Origin::Files { input, answer } => {
                 let read = |path: &PathBuf| files::read_text(Some(path));
                 (read(input)?, answer.as_ref().map(read).transpose()?)
+            }
+            Origin::Made(make) => {
+                let (input, answer) =
+                    make(problem).with_context(|| format!("cannot make the test {}", self.name))?;
+                (input, Some(answer))
             }
             Origin::Generated { generator, recipe, .. } => {
                 let make = || -> Result<_> {

@@ -15,6 +15,8 @@ use judge_model::{Problem, Suite};
 #[derive(Default)]
 pub struct Inspection {
     pub tests: usize,
+    /// Whether some could not be made as recorded.
+    lacks_tests: bool,
     pub bytes: usize,
     /// How many were compared with the naive solver, if there is one.
     pub audited: Option<usize>,
@@ -44,7 +46,9 @@ pub fn inspect(
     inspection.faults.extend(suite.gap().into_iter().chain(suite.left_out.clone()));
     let reaches = tests::examine_all(problem, suite, rehash, jobs, &mut inspection)?;
     // Solutions could prove nothing by answers that are in doubt. Stored answers are not made here.
-    if inspection.faults.is_empty() || (problem.is_package && !suite.tests.is_empty()) {
+    if inspection.faults.is_empty()
+        || (problem.is_package && !suite.tests.is_empty() && !inspection.lacks_tests)
+    {
         reach::check(problem, suite, &reaches, &mut inspection);
         tests::check_probes(problem, suite, jobs, &mut inspection)?;
         solutions::check(problem, suite, jobs, &mut inspection)?;

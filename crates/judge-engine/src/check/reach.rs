@@ -29,6 +29,7 @@ impl Reach {
         let bounds = problem
             .validator
             .iter()
+            .filter(|_| !problem.is_package)
             .map(|it| it.bounds(&case.input, &case.arguments))
             .next()
             .transpose()?;

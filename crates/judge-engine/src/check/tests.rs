@@ -8,7 +8,9 @@ use judge_base::{files, text, workers};
 use judge_model::*;
 
 /// What came of making one test anew.
+#[derive(Default)]
 struct Examined {
+    is_missing: bool,
     hash: Option<String>,
     bytes: usize,
     reach: Reach,
@@ -48,6 +50,7 @@ pub fn examine_all(
         inspection.faults.extend(faults.iter().map(|fault| format!("the test {name} {fault}")));
     }
     inspection.tests = examined.len();
+    inspection.lacks_tests = examined.iter().any(|test| test.is_missing);
     inspection.bytes = examined.iter().map(|test| test.bytes).sum();
     inspection.hashes = examined.iter().filter_map(|test| test.hash.clone()).collect();
     let has_answers = problem.naive.is_some() && !problem.output_check.is_interactive();
@@ -71,7 +74,13 @@ pub fn examine_all(
 }
 
 fn examine(problem: &Problem, test: &Test) -> Result<Examined> {
-    let (case, mut faults) = (test.make(problem)?, Vec::new());
+    let (case, mut faults) = match test.make(problem) {
+        Ok(case) => (case, Vec::new()),
+        Err(error) => {
+            let faults = vec![format!("is not as recorded: {}", error.downcast::<Mismatch>()?)];
+            return Ok(Examined { faults, is_missing: true, ..Examined::default() });
+        }
+    };
     let (mut reach, mut audited) = (Reach::default(), false);
     match validate(problem, test, &case)? {
         Err(cause) => faults.push(format!("is invalid: {cause}")),
@@ -102,7 +111,7 @@ fn examine(problem: &Problem, test: &Test) -> Result<Examined> {
         hash = Some(case.hash());
     }
     let (bytes, input_hash) = (case.input.len() + case.answer().len(), files::hash([&case.input]));
-    Ok(Examined { hash, bytes, reach, input_hash, audited, faults })
+    Ok(Examined { is_missing: false, hash, bytes, reach, input_hash, audited, faults })
 }
 
 /// A test that groups share has to be valid in each.
@@ -156,8 +165,10 @@ pub fn check_probes(
                 problem.output_check.rule(&case, &files::read_raw(Some(output))?)?.fault.is_none()
             }
             (None, Some(validator), Origin::Files { input, .. }) => {
-                // Its line ends may be what is wrong with it.
-                case.input = files::read_raw(Some(input))?;
+                // Its line ends may be what is wrong with it, unless they are the rule in its package.
+                if !problem.is_package || problem.uses_files_as_stored {
+                    case.input = files::read_raw(Some(input))?;
+                }
                 validator.validate(&case.input, &case.arguments)?.is_ok()
             }
             _ => *valid,

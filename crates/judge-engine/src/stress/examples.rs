@@ -32,7 +32,7 @@ impl Examples {
         for test in tests {
             let input = match &test.origin {
                 Origin::Files { input, .. } => judge_base::files::read_text(Some(input))?,
-                Origin::Generated { .. } => test.load(problem)?.input,
+                Origin::Generated { .. } | Origin::Made(_) => test.load(problem)?.input,
             };
             bytes += input.len();
             examples.add(format!("the test {}", test.name), input);

@@ -178,7 +178,7 @@ impl Export<'_> {
                 .tests()
                 .for_each(|(index, _)| places[index].push(format!("{folder}/{}", name(index))));
         }
-        let samples = Vec::from_iter((0..tests.len()).filter(|&it| tests[it].is_sample()));
+        let samples = Vec::from_iter((0..tests.len()).filter(|&it| tests[it].is_sample));
         if !samples.is_empty() {
             settings(
                 "sample",

@@ -11,39 +11,20 @@ mod submissions;
 mod tests;
 mod yaml;
 
+pub(crate) use self::programs::{preferred_python, slowness};
+
 use self::programs::Programs;
 use self::settings::Settings;
+use crate::sources_only::{CHECK_OVERTIME, refuse_comparisons};
 use crate::{Options, ProblemSource, Purpose, source};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use judge_base::{events, files, text};
 use judge_model::{Problem, Timing};
 use judge_run::Source;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-const SETTINGS: &str = "problem.yaml";
-/// A contest's folder may sort its packages into rounds.
-const CONTEST_DEPTH: usize = 3;
-/// Waiting for slow submissions is most of a check, and the format keeps them far from the limit.
-const CHECK_OVERTIME: f64 = 1.2;
-
-pub fn is_package(folder: &Path) -> bool {
-    files::exists(&folder.join(SETTINGS))
-}
-
-/// The folder itself, or else the packages under it.
-pub fn packages_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    fn under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
-        if is_package(folder) {
-            return Ok(vec![folder.to_path_buf()]);
-        }
-        let below = files::entries(folder)?
-            .into_iter()
-            .filter(|it| depth > 0 && it.is_dir() && (!it.is_symlink() || is_package(it)));
-        Ok(below.map(|it| under(&it, depth - 1)).collect::<Result<Vec<_>>>()?.concat())
-    }
-    under(folder, CONTEST_DEPTH)
-}
+pub const SETTINGS: &str = "problem.yaml";
 
 /// What a folder holds, less the names that the format says to ignore.
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -70,10 +51,7 @@ pub struct Package {
 
 impl ProblemSource for Arc<Package> {
     fn problem(&self, purpose: Purpose, flags: &Options) -> Result<Problem> {
-        ensure!(
-            flags.tolerance.is_none() && flags.ignore_case.is_none(),
-            "--tolerance and --ignore-case cannot be used here, as a package says how outputs are compared"
-        );
+        refuse_comparisons(flags)?;
         let (settings, suite) = (&self.settings, data::suite(self)?);
         let programs = Programs { package: self, shortcuts: flags.shortcuts };
         let submissions = submissions::read(self)?;
@@ -159,11 +137,8 @@ impl Package {
         };
         let tools = judge_run::languages::LANGUAGES
             .map(|it| (std::env::var_os(it.variable), which::which(it.tools[0]).ok()));
-        let setting = format!(
-            "{:?} {tools:?} {:?}",
-            self.folder.canonicalize()?,
-            programs::preferred_python()
-        );
+        let setting =
+            format!("{:?} {tools:?} {:?}", self.folder.canonicalize()?, preferred_python());
         Ok(files::hash(entries.filter_map(describe).chain([setting])))
     }
 }

@@ -262,7 +262,7 @@ impl ProblemFolder<'_> {
             }
         }
         notes.extend(problem.statement.is_none().then(|| "there is no statement.md".to_string()));
-        if !crate::test_folder::fixtures(&fixtures, false)?.iter().any(Test::is_sample) {
+        if !crate::test_folder::fixtures(&fixtures, false)?.iter().any(|test| test.is_sample) {
             notes.push(format!(
                 "there is no sample; add {}",
                 text::path(&fixtures.join("sample.in"))

@@ -95,7 +95,7 @@ impl Layout {
             };
             let arguments = demands.arguments.clone();
             let origin = Origin::Generated { generator, recipe, demands, hash };
-            tests.push(Test { name, origin, arguments, aliases: Vec::new(), is_finding: false });
+            tests.push(Test { arguments, ..Test::new(name, origin) });
             homes.push(Some(subtask));
         }
 

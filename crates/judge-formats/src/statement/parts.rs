@@ -67,7 +67,7 @@ pub fn interaction(problem: &Problem, test: &Test) -> Result<Vec<u8>> {
 /// Fenced as `input1`, `output1` or `interaction1`, which Hydro knows too.
 pub fn samples(problem: &Problem, suite: &Suite) -> Result<String> {
     let mut text = String::new();
-    for (number, test) in (1..).zip(suite.tests.iter().filter(|test| test.is_sample())) {
+    for (number, test) in (1..).zip(suite.tests.iter().filter(|test| test.is_sample)) {
         let blocks = match test.load(problem)? {
             _ if problem.output_check.is_interactive() => {
                 vec![("interaction", interaction(problem, test)?)]

@@ -24,6 +24,22 @@ impl Interactor for InteractorProgram {
     }
 
     fn interact(&self, contestant: &dyn Contestant, case: &Case) -> Result<Outcome> {
+        let (outcome, run, talk) = self.converse(contestant, case)?;
+        self.decide(case, outcome, run, talk, contestant.limits())
+    }
+
+    fn record(&self, solver: &dyn Contestant, input: &[u8]) -> Result<Vec<u8>> {
+        let case = Case { input: input.to_vec(), ..Case::default() };
+        let (outcome, mut run, _) = self.converse(solver, &case)?;
+        match outcome.cause.or(self.protocol.ruling(&self.program, &case, &run)?.fault) {
+            Some(cause) => bail!("the main solution gets {}: {cause}", cause.verdict()),
+            None => Ok(run.collected.pop().flatten().unwrap_or_default()),
+        }
+    }
+}
+
+impl InteractorProgram {
+    fn converse(&self, contestant: &dyn Contestant, case: &Case) -> Result<(Outcome, Run, Talk)> {
         self.program.built()?;
         let ((ours, pipes), (its, streams)) = (Side::new()?, Side::new()?);
         let [stop, rejected, failed] = [false; 3].map(AtomicBool::new);
@@ -67,11 +83,9 @@ impl Interactor for InteractorProgram {
                 talk,
             )
         });
-        self.decide(case, outcome?, run?, talk?, limits)
+        Ok((outcome?, run?, talk?))
     }
-}
 
-impl InteractorProgram {
     fn decide(
         &self,
         case: &Case,

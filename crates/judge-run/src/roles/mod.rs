@@ -25,6 +25,7 @@ pub use validator::{PackageValidators, ValidatorProgram};
 use crate::launch::{Job, Place, ProcessLimits, Run, Runner};
 use crate::{Program, Source, Unavailable};
 use anyhow::{Context, Result, anyhow};
+use judge_base::files::Contents;
 use judge_base::{MIB, text};
 use judge_model::Limits;
 use std::sync::OnceLock;
@@ -70,6 +71,23 @@ impl JuryProgram {
             limits: Limits { seconds, ..self.limits },
             ..self
         }
+    }
+
+    /// Changes whenever the program does.
+    pub fn fingerprint(&self) -> Result<String> {
+        Ok(self.built()?.0.fingerprint.clone())
+    }
+
+    /// What it prints, and the files that it writes, when it is run with no input.
+    pub fn call(&self, arguments: &[String]) -> Result<(Vec<u8>, Contents)> {
+        let job = Job {
+            arguments: crate::launch::words(arguments),
+            collects_written: true,
+            ..self.job()
+        };
+        let run = self.run(job)?;
+        anyhow::ensure!(run.succeeded(), self.failure(&run));
+        Ok((run.stdout, run.written))
     }
 
     fn label(&self) -> String {

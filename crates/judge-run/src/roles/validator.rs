@@ -24,8 +24,9 @@ impl ValidatorProgram {
     }
 
     fn job<'a>(&self, input: &'a [u8], arguments: &TestArguments) -> Job<'a> {
-        let subtask = arguments.subtask.as_deref().filter(|_| self.testlib.is_some());
-        let arguments = subtask.map(|name| launch::words(&["--group", name])).unwrap_or_default();
+        let group = arguments.subtask.iter().flat_map(|name| ["--group", name]);
+        let words = arguments.validator.iter().map(String::as_str).chain(group);
+        let arguments = launch::words(&Vec::from_iter(words.filter(|_| self.testlib.is_some())));
         Job { input, arguments, ..self.program.job() }
     }
 }

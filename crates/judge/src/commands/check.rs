@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use judge_base::events::Task;
 use judge_base::{files, text, workers};
 use judge_formats::problem_folder::{Library, MANIFEST, PROBLEMS, record_hashes};
-use judge_formats::{Options, Purpose, package, source};
+use judge_formats::{Options, Purpose, source};
 use judge_model::Problem;
 use judge_run::languages::{self, Runtime};
 use std::path::{Path, PathBuf};
@@ -62,12 +62,8 @@ fn names(library: &Library, options: &Check) -> Result<Vec<PathBuf>> {
         let mut found = [files::entries(name)?, files::entries(&name.join(PROBLEMS))?].concat();
         found.retain(|folder| folder.join(MANIFEST).is_file());
         // Packages in a workspace are most likely its own exports.
-        let found = if found.is_empty() { package::packages_in(name)? } else { found };
-        ensure!(
-            !found.is_empty(),
-            "there is no {MANIFEST} or problem.yaml in or under {}",
-            name.display()
-        );
+        let found = if found.is_empty() { source::packages_in(name)? } else { found };
+        ensure!(!found.is_empty(), source::no_problem_in(name));
         names.extend(found);
     }
     Ok(names)
