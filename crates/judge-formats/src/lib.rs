@@ -6,6 +6,7 @@ pub mod companion;
 pub mod contest_folder;
 pub mod contest_settings;
 pub mod export;
+mod library_checker;
 mod options;
 mod package;
 mod polygon;

@@ -3,6 +3,7 @@
 
 use crate::Options;
 use crate::contest_folder::{ContestFolder, FAILURES};
+use crate::library_checker::{self, LibraryChecker};
 use crate::package::{self, Package};
 use crate::polygon::{self, Polygon};
 use crate::problem_folder::{Library, MANIFEST};
@@ -80,6 +81,7 @@ type Opener = fn(&Path) -> Result<Box<dyn ProblemSource>>;
 const PACKAGES: &[(&str, Opener)] = &[
     (package::SETTINGS, |folder| Ok(Box::new(Package::open(folder)?))),
     (polygon::DESCRIPTOR, |folder| Ok(Box::new(Polygon::open(folder)?))),
+    (library_checker::INFO, |folder| Ok(Box::new(LibraryChecker::open(folder)?))),
 ];
 /// A contest's folder may sort its packages into rounds.
 const CONTEST_DEPTH: usize = 3;
