@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
+mod archive;
 pub mod companion;
 pub mod contest_folder;
 pub mod contest_settings;

@@ -2,6 +2,7 @@
 //! `PACKAGES`.
 
 use crate::Options;
+use crate::archive::{self, Archive};
 use crate::contest_folder::{ContestFolder, FAILURES};
 use crate::library_checker::{self, LibraryChecker};
 use crate::package::{self, Package};
@@ -120,6 +121,7 @@ pub fn open<'a>(library: &'a Library, name: &Path) -> Result<Box<dyn ProblemSour
         _ if library.ids().contains(id.trim_end_matches('/')) => Box::new(library.find(&id)?),
         _ if name.join(MANIFEST).is_file() => Box::new(library.at(name)?),
         _ if name.is_dir() => open_package(name)?,
+        _ if archive::is_archive(name) => Box::new(Archive::open(name)?),
         _ if spec_file::is_spec(name) => Box::new(SpecFile(name.to_path_buf())),
         _ if name.exists() || judge_run::languages::of(name).is_some() => {
             Box::new(ContestFolder::beside(name)?)
