@@ -31,7 +31,7 @@ impl Export<'_> {
             OutputCheck::Interactor(interactor) => interactor.checker().and_then(|it| it.path()),
             _ => None,
         };
-        self.suite.subtasks().len() > 1
+        self.parts.len() > 1
             || self.suite.root.out_of != Some(100.0)
             || self
                 .problem
@@ -45,7 +45,7 @@ impl Export<'_> {
 
     pub(super) fn as_package(&self, folder: &Path) -> Result<Vec<String>> {
         let mut notes = Vec::new();
-        self.write_programs(folder)?;
+        self.write_programs(folder, &mut notes)?;
         self.write_submissions(folder, &mut notes)?;
         let longest_answer = self.write_data(&folder.join("data"))?;
         files::create(&folder.join("problem.yaml"), self.settings(longest_answer)?.as_bytes())?;
@@ -73,6 +73,14 @@ impl Export<'_> {
             }
             (None, Some(path)) if path.extension().is_some_and(|it| it == "tex") => {
                 let own = files::read_string(path)?;
+                for beside in
+                    files::entries(files::folder_of(path))?.iter().filter(|it| it.is_file())
+                {
+                    let name = beside.file_name().unwrap_or_default();
+                    if own.contains(&*name.to_string_lossy()) {
+                        files::create(&folder.join(name), &files::read_raw(Some(beside))?)?;
+                    }
+                }
                 text = if own.contains("\\problemname") { own } else { text + &own };
             }
             _ => notes.push(
@@ -158,10 +166,10 @@ impl Export<'_> {
         // Where each test goes. The first place has the files, and the others link to them.
         let (mut places, width) = (
             vec![Vec::new(); tests.len()],
-            tests.len().max(self.suite.subtasks().len()).ilog10() as usize + 1,
+            tests.len().max(self.parts.len()).ilog10() as usize + 1,
         );
         let name = |index: usize| format!("{:0width$}-{}", index + 1, plain(&tests[index].name));
-        for (number, subtask) in self.suite.subtasks().into_iter().enumerate() {
+        for (number, subtask) in self.parts.iter().enumerate() {
             let (folder, score) = (
                 format!("secret/{:0width$}-{}", number + 1, plain(&subtask.name)),
                 subtask.out_of.unwrap_or(0.0),
@@ -234,12 +242,15 @@ impl Export<'_> {
         }
     }
 
-    fn write_programs(&self, folder: &Path) -> Result<()> {
+    fn write_programs(&self, folder: &Path, notes: &mut Vec<String>) -> Result<()> {
         let flat = |path: Option<PathBuf>| {
             self.assistant.flatten(&path.context("it is not a program")?, false)
         };
-        let validator = self.problem.validator()?;
-        if let Some(path) = validator.path() {
+        let validator = self.problem.validator.as_deref();
+        if validator.is_none() {
+            notes.push("it has no input validator, which problemtools asks for".to_string());
+        }
+        if let Some((validator, path)) = validator.zip(validator.and_then(|it| it.path())) {
             let run = wrappers::validator(validator.heeds_subtasks());
             wrappers::write(
                 &folder.join("input_validators/validator"),
@@ -248,7 +259,7 @@ impl Export<'_> {
             )?;
         }
         if let Some(spec) = &self.problem.spec {
-            let subtasks = self.suite.subtasks();
+            let subtasks = &self.parts;
             let narrowed = subtasks
                 .iter()
                 .filter_map(|it| Some((it.name.as_str(), it.demands.as_ref()?.spec.as_deref()?)));
@@ -278,17 +289,28 @@ impl Export<'_> {
         let mut taken = BTreeSet::new();
         for submission in &self.problem.submissions {
             let Submission { name, path, flags, expectation, .. } = submission;
-            let Expectation::Exactly(verdict, score) = *expectation else { continue };
+            let result = match *expectation {
+                Expectation::Exactly(verdict, None)
+                    if self.is_scored() && ![Verdict::Ac, Verdict::Ce].contains(&verdict) =>
+                {
+                    self.assistant.result(submission)?.map(|(_, score)| (verdict, score))
+                }
+                Expectation::Exactly(verdict, score) => Some((verdict, score.unwrap_or(0.0))),
+                _ if expectation.is_to_pass() => Some((Verdict::Ac, 0.0)),
+                _ if expectation.rules().iter().any(|rule| rule.required.is_some()) => self
+                    .assistant
+                    .result(submission)?
+                    .filter(|(verdict, _)| *verdict != Verdict::Ac),
+                _ => None,
+            };
+            let Some((verdict, score)) = result else {
+                notes.push(format!("{name} is left out: it has no one sure verdict here"));
+                continue;
+            };
             let file = if path.as_os_str().is_empty() {
                 self.assistant.built_in_solver()?
             } else {
                 self.assistant.flatten(path, false)?
-            };
-            let score = match score {
-                None if self.is_scored() && ![Verdict::Ac, Verdict::Ce].contains(&verdict) => {
-                    self.assistant.score(submission)?
-                }
-                declared => declared.unwrap_or(0.0),
             };
             let kind = match verdict {
                 Verdict::Ac => Some("accepted"),

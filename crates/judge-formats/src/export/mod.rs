@@ -3,13 +3,14 @@
 mod icpc;
 mod selection;
 mod sites;
+mod subtasks;
 mod wrappers;
 
 use crate::source::SubtaskSummary;
 use crate::statement::{self, Statement};
 use anyhow::{Context, Result, ensure};
 use judge_base::files;
-use judge_model::{Problem, Submission, Suite};
+use judge_model::{Group, Problem, Submission, Suite, Verdict};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +40,7 @@ impl OneFile {
                 let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
                 Some([format!("#define {name} {value}\n").into_bytes(), text].concat())
             } else {
-                ["-O", "-std=", "-W", "-g"]
+                ["-O", "-std=", "-W", "-g", "-I"]
                     .iter()
                     .any(|harmless| flag.starts_with(harmless))
                     .then_some(text)
@@ -54,8 +55,10 @@ pub trait Assistant: Sync {
     fn flatten(&self, path: &Path, keeps_testlib: bool) -> Result<OneFile>;
     /// The compiled-in solver, as a source.
     fn built_in_solver(&self) -> Result<OneFile>;
-    /// What a solution earns, for one that declares no score.
-    fn score(&self, submission: &Submission) -> Result<f64>;
+    /// What a solution gets, for one that does not declare it exactly. `None` if it cannot run here.
+    fn result(&self, submission: &Submission) -> Result<Option<(Verdict, f64)>>;
+    /// Whether a program that builds here does so as C++14 too.
+    fn builds_as_cpp14(&self, path: &Path) -> Result<bool>;
     /// The first of `tests` that a solution fails beyond doubt, by their places in the suite.
     fn first_failure(&self, submission: &Submission, tests: &[usize]) -> Result<Option<usize>>;
     /// The longest that any solution which has to pass takes on a test.
@@ -66,6 +69,8 @@ struct Export<'a> {
     problem: &'a Problem,
     suite: &'a Suite,
     subtasks: &'a [SubtaskSummary],
+    /// The subtasks as they are written.
+    parts: Vec<Group>,
     assistant: &'a dyn Assistant,
     jobs: usize,
 }
@@ -81,12 +86,17 @@ pub fn write(
     jobs: usize,
 ) -> Result<Vec<String>> {
     files::refuse_existing(out)?;
-    if let Some(gap) = suite.gap() {
+    ensure!(
+        !problem.uses_files_as_stored,
+        "an ICPC package cannot be exported; other judges take it as it is"
+    );
+    if let Some(gap) = suite.gap().or(suite.left_out.first().cloned()) {
         anyhow::bail!(gap);
     }
     let has_files = problem.files.input.is_some() || problem.files.output.is_some();
     ensure!(!has_files || target == Target::Hydro, "that format has no input or output files");
-    let export = Export { problem, suite, subtasks, assistant, jobs };
+    let export =
+        Export { problem, suite, subtasks, parts: subtasks::flat(suite)?, assistant, jobs };
     if target != Target::Icpc {
         let (zip, notes) = export.for_site(target)?;
         return files::create(out, &zip).map(|()| notes);

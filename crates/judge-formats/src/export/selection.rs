@@ -11,9 +11,14 @@ pub type Listing = (usize, usize);
 pub type Fits<'a> = &'a dyn Fn(&BTreeSet<Listing>) -> Result<bool>;
 
 impl Export<'_> {
-    /// `sizes` are the tests' bytes.
-    pub(super) fn select(&self, sizes: &[u64], fits: Fits) -> Result<BTreeSet<Listing>> {
-        let members = Vec::from_iter(self.suite.subtasks().into_iter().map(|subtask| {
+    /// `sizes` are the tests' bytes. If even the needed tests do not fit, `barely_fits` takes its place.
+    pub(super) fn select(
+        &self,
+        sizes: &[u64],
+        fits: Fits,
+        barely_fits: Fits,
+    ) -> Result<BTreeSet<Listing>> {
+        let members = Vec::from_iter(self.parts.iter().map(|subtask| {
             let mut tests = Vec::from_iter(subtask.tests().map(|(index, _)| index));
             tests.sort_by_key(|&test| sizes[test]);
             tests
@@ -33,6 +38,7 @@ impl Export<'_> {
                 kept.insert((subtask, *tests.first().context("a subtask has no tests")?));
             }
         }
+        let fits = if fits(&kept)? { fits } else { barely_fits };
         ensure!(
             fits(&kept)?,
             "even the tests that the declared solutions fail are too much for that site"
@@ -64,7 +70,8 @@ impl Export<'_> {
     /// For each subtask that a solution fails, one test that it fails: a kept one, or the smallest.
     fn witnesses(&self, members: &[Vec<usize>]) -> Result<BTreeSet<Listing>> {
         let wrong = self.problem.submissions.iter().filter(|it| {
-            !matches!(it.expectation, Expectation::Exactly(Verdict::Ac | Verdict::Ce, _))
+            !it.expectation.is_to_pass()
+                && !matches!(it.expectation, Expectation::Exactly(Verdict::Ce, _))
         });
         let (task, mut kept) = (
             Task::start("finding the tests that each solution fails", Some(wrong.clone().count())),

@@ -19,6 +19,9 @@ const TOKENS_CHECKER: &str = include_str!("../../export/tokens.cpp");
 /// For the files that are not tests.
 const RESERVE_BYTES: u64 = 500_000;
 const MOST_TESTS: usize = 100;
+/// What the time limits may sum to on Hydro. Java's count twice.
+const HYDRO_SECONDS: f64 = 60.0;
+const HYDRO_MIB: u64 = 512;
 
 type Zip = ZipWriter<Cursor<Vec<u8>>>;
 
@@ -65,11 +68,14 @@ impl Packer<'_> {
 impl Export<'_> {
     pub(super) fn for_site(&self, target: Target) -> Result<(Vec<u8>, Vec<String>)> {
         let (tests, limits) = (&self.suite.tests, self.problem.limits);
-        ensure!(
-            limits.memory_mib <= 512 || target == Target::Luogu,
-            "Hydro allows 512 MiB of memory at most"
-        );
         let mut notes = Vec::new();
+        if limits.memory_mib > HYDRO_MIB && target == Target::Hydro {
+            // The limit of a problem folder is its setter's to change.
+            ensure!(self.problem.is_package, "Hydro allows {HYDRO_MIB} MiB of memory at most");
+            notes.push(format!(
+                "the memory limit is lowered to {HYDRO_MIB} MiB, the most that Hydro allows"
+            ));
+        }
         let output_check = self.checker_source(&mut notes)?;
         let task = Task::start("tests", Some(tests.len()));
         let sizes = workers::map(self.jobs, tests, |_, test| {
@@ -81,7 +87,7 @@ impl Export<'_> {
         let packer = Packer { export: self, packed: vec![OnceLock::new(); tests.len()] };
         let unpacked =
             |tests: &[usize]| tests.iter().map(|&test| sizes[test]).sum::<u64>() + RESERVE_BYTES;
-        let kept = self.select(&sizes, &|listings| {
+        let fits = |listings: &BTreeSet<Listing>, seconds: f64| {
             let listed = Vec::from_iter(listings.iter().map(|listing| listing.1));
             let distinct = Vec::from_iter(BTreeSet::from_iter(listed.iter().copied()));
             Ok(listed.len() <= MOST_TESTS
@@ -94,10 +100,27 @@ impl Export<'_> {
                     _ => {
                         2 * distinct.len() + 2 <= 100
                             && unpacked(&distinct) <= 256 * MIB
-                            && listed.len() as f64 * limits.seconds <= 60.0
+                            && listed.len() as f64 * limits.seconds <= seconds
                     }
                 })
-        })?;
+        };
+        let kept = self
+            .select(&sizes, &|it| fits(it, HYDRO_SECONDS / 2.0), &|it| fits(it, HYDRO_SECONDS))?;
+        if !fits(&kept, HYDRO_SECONDS / 2.0)? {
+            notes.push("the limits sum past 30 s, so Hydro refuses Java and Kotlin unless its own limit is raised".to_string());
+        }
+        for (index, part) in self.parts.iter().enumerate() {
+            let is_elsewhere =
+                |test: usize| !kept.contains(&(index, test)) && kept.iter().any(|it| it.1 == test);
+            let lost = Vec::from_iter(part.tests().filter(|it| is_elsewhere(it.0)).map(|it| it.1));
+            notes.extend((!lost.is_empty()).then(|| {
+                format!(
+                    "these count only for other subtasks than {}: {}",
+                    part.name,
+                    lost.join(", ")
+                )
+            }));
+        }
         let left_out =
             (0..tests.len()).filter(|test| kept.iter().all(|listing| listing.1 != *test));
         let left_out =
@@ -112,7 +135,7 @@ impl Export<'_> {
         let mut zip = Zip::new(Cursor::default());
         match target {
             Target::Luogu => self.for_luogu(&mut zip, &kept, &packer, output_check, &mut notes)?,
-            _ => self.for_hydro(&mut zip, &kept, &packer, output_check)?,
+            _ => self.for_hydro(&mut zip, &kept, &packer, output_check, &mut notes)?,
         }
         Ok((zip.finish()?.into_inner(), notes))
     }
@@ -143,6 +166,9 @@ impl Export<'_> {
             "{} is not in C++, which that site needs",
             path.display()
         );
+        if !self.assistant.builds_as_cpp14(&path)? {
+            notes.push(format!("{} does not build as C++14, which that site uses", path.display()));
+        }
         let source = self.assistant.flatten(&path, true)?.text;
         if !String::from_utf8_lossy(&source).contains("testlib.h") {
             notes.push(format!(
@@ -161,8 +187,7 @@ impl Export<'_> {
         output_check: Option<Vec<u8>>,
         notes: &mut Vec<String>,
     ) -> Result<()> {
-        let (limits, subtasks, mut config) =
-            (self.problem.limits, self.suite.subtasks(), String::new());
+        let (limits, subtasks, mut config) = (self.problem.limits, &self.parts, String::new());
         for (number, &(subtask, test)) in (1..).zip(kept) {
             let stem = format!("test{number:03}");
             packer.copy(test, &stem, zip)?;
@@ -196,8 +221,11 @@ impl Export<'_> {
         kept: &BTreeSet<Listing>,
         packer: &Packer,
         output_check: Option<Vec<u8>>,
+        notes: &mut Vec<String>,
     ) -> Result<()> {
-        let (problem, id) = (self.problem, self.problem.id.as_deref().unwrap_or("problem"));
+        // A package goes by its path.
+        let id = self.problem.id.as_deref().and_then(|id| Path::new(id).file_name()?.to_str());
+        let (problem, id) = (self.problem, id.unwrap_or("problem"));
         add(
             zip,
             &format!("{id}/problem.yaml"),
@@ -205,6 +233,10 @@ impl Export<'_> {
         )?;
         let (text, images) =
             self.statement(true)?.map(|it| it.for_hydro()).transpose()?.unwrap_or_default();
+        notes
+            .extend(text.is_empty().then(|| {
+                "there is no statement in Markdown, so write one on the site".to_string()
+            }));
         add(zip, &format!("{id}/problem.md"), text.as_bytes())?;
         for (name, bytes) in images {
             add(zip, &format!("{id}/additional_file/{name}"), &bytes)?;
@@ -217,11 +249,13 @@ impl Export<'_> {
         let mut config = format!(
             "type: {kind}\ntime: {}ms\nmemory: {}m\n",
             (problem.limits.seconds * 1000.0).round(),
-            problem.limits.memory_mib
+            problem.limits.memory_mib.min(HYDRO_MIB)
         );
         if let Some(source) = output_check {
             add(zip, &format!("{id}/testdata/{role}.cc"), &source)?;
-            writeln!(config, "checker_type: testlib\n{role}: {role}.cc")?;
+            // With a checker_type, Hydro wants a checker too.
+            config.extend((role == "checker").then_some("checker_type: testlib\n"));
+            writeln!(config, "{role}: {role}.cc")?;
         }
         if let Some(name) = problem.files.input.as_ref().or(problem.files.output.as_ref()) {
             let stem = Path::new(name).with_extension("").display().to_string();
@@ -237,7 +271,7 @@ impl Export<'_> {
             packer.copy(test, &format!("{id}/testdata/test{number}"), zip)?;
         }
         config += "subtasks:\n";
-        for (index, subtask) in self.suite.subtasks().into_iter().enumerate() {
+        for (index, subtask) in self.parts.iter().enumerate() {
             writeln!(
                 config,
                 "  - id: {}\n    score: {}\n    type: min\n    cases:",

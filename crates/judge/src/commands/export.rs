@@ -3,13 +3,14 @@
 use crate::cli::Site;
 use crate::{built_in, bundle, report, signals};
 use anyhow::{Context, Result, bail};
-use judge_base::events::Task;
+use judge_base::events::{self, Task};
 use judge_base::{text, workers};
 use judge_engine::Grader;
 use judge_formats::export::{self, Assistant, OneFile, Target};
 use judge_formats::{Options, ProblemSource, Purpose};
 
 use judge_model::{Contestant, Entry, Limits, Submission, Verdict};
+use judge_run::Source;
 use std::path::Path;
 
 /// A site's machine may be faster, so a test holds a solution to TLE only if it takes this much longer.
@@ -37,12 +38,23 @@ struct Helper<'a> {
     built_in: Option<&'static built_in::Row>,
 }
 
-fn contestant(submission: &Submission, limits: Limits) -> Result<Box<dyn Contestant>> {
+/// `None` if it cannot run on this machine.
+fn contestant(submission: &Submission, limits: Limits) -> Result<Option<Box<dyn Contestant>>> {
     match (submission.enter)(limits)? {
-        Entry::Ready { contestant, .. } => Ok(contestant),
-        Entry::CompileError(cause) | Entry::Skipped(cause) => {
-            bail!("{} cannot run: {cause}", submission.name)
+        Entry::Ready { contestant, .. } => Ok(Some(contestant)),
+        Entry::CompileError(cause) => bail!("{} does not compile; {cause}", submission.name),
+        Entry::Skipped(cause) => {
+            events::warn(format!("skipped: {cause}"));
+            Ok(None)
         }
+    }
+}
+
+impl Helper<'_> {
+    fn source(&self, path: &Path) -> Source {
+        let flags =
+            self.grader.problem.header_folders.iter().map(|it| format!("-I{}", it.display()));
+        Source { flags: flags.collect(), ..path.to_path_buf().into() }
     }
 }
 
@@ -50,7 +62,7 @@ impl Assistant for Helper<'_> {
     fn flatten(&self, path: &Path, keeps_testlib: bool) -> Result<OneFile> {
         Ok(OneFile {
             name: path.to_path_buf(),
-            text: bundle::of_file(&path.to_path_buf().into(), keeps_testlib)?,
+            text: bundle::of_file(&self.source(path), keeps_testlib)?,
         })
     }
 
@@ -62,18 +74,27 @@ impl Assistant for Helper<'_> {
         })
     }
 
-    fn score(&self, submission: &Submission) -> Result<f64> {
+    fn result(&self, submission: &Submission) -> Result<Option<(Verdict, f64)>> {
         let Grader { problem, suite, .. } = self.grader;
         let task = Task::start(&format!("scoring {}", submission.name), Some(suite.tests.len()));
-        let grader = Grader { run_all: false, ..self.grader };
-        Ok(grader.grade(&*contestant(submission, problem.limits)?, &task)?.score)
+        let Some(contestant) = contestant(submission, problem.limits)? else { return Ok(None) };
+        let grade = Grader { run_all: false, ..self.grader }.grade(&*contestant, &task)?;
+        Ok(Some((grade.verdict, grade.score)))
+    }
+
+    fn builds_as_cpp14(&self, path: &Path) -> Result<bool> {
+        let mut source = self.source(path);
+        let _task = Task::start("building as C++14", Some(1));
+        source.flags.push("-std=c++14".to_string());
+        // One that builds in no way may lack only the site's own testlib.h.
+        Ok(judge_run::build(&source)?.is_ok() || judge_run::build(&self.source(path))?.is_err())
     }
 
     fn first_failure(&self, submission: &Submission, tests: &[usize]) -> Result<Option<usize>> {
         let Grader { problem, suite, jobs, .. } = self.grader;
         let limits = Limits { seconds: SLOW_MARGIN * problem.limits.seconds, ..problem.limits };
-        let (contestant, grader) =
-            (contestant(submission, limits)?, Grader { jobs: 1, ..self.grader });
+        let Some(contestant) = contestant(submission, limits)? else { return Ok(None) };
+        let grader = Grader { jobs: 1, ..self.grader };
         let failure = |turn: u64| {
             let test = tests[turn as usize];
             let finding = grader.run(&*contestant, &suite.tests[test], &|| false);
@@ -92,7 +113,8 @@ impl Assistant for Helper<'_> {
         let (Grader { problem, suite, .. }, mut slowest) = (self.grader, 0.0);
         for submission in problem.submissions.iter().filter(|it| it.expectation.is_to_pass()) {
             let task = Task::start(&format!("timing {}", submission.name), Some(suite.tests.len()));
-            let grade = self.grader.grade(&*contestant(submission, problem.limits)?, &task)?;
+            let Some(contestant) = contestant(submission, problem.limits)? else { continue };
+            let grade = self.grader.grade(&*contestant, &task)?;
             anyhow::ensure!(
                 grade.passed_all(),
                 "{} gets {}; see `judge check`",
