@@ -69,7 +69,19 @@ pub fn written(claims: &[(&Claim, bool)]) -> String {
         let by_name = claims.iter().position(|it| matches!(it.0, Claim::Below(own, _, bound) if own == name && chains.iter().any(|chain| chain.1.contains(bound))));
         let by_number =
             claims.iter().position(|it| matches!(it.0, Claim::AtMost(own, _) if own == name));
-        let is_spare = by_name.is_some() && by_number.is_some_and(|it| claims[it].1);
+        // A name that may be vast is no stand-in for the constant.
+        let number = |text: &str| text.rsplit(' ').next()?.parse::<f64>().ok();
+        let is_within = |name: usize, constant: usize| {
+            let bound = claims[name].0.text();
+            let chain = chains
+                .iter()
+                .find(|chain| chain.1.iter().any(|it| bound.ends_with(&format!(" {it}"))));
+            chain
+                .and_then(|it| number(&it.2))
+                .is_none_or(|top| Some(top) <= number(&claims[constant].0.text()))
+        };
+        let is_spare =
+            by_name.zip(by_number).is_some_and(|(name, it)| claims[it].1 && is_within(name, it));
         let top = if is_spare { by_name } else { by_number };
         let after = top.map(|it| claims[it].0.text()[name.len()..].to_string()).unwrap_or_default();
         let mut place = 0..;

@@ -72,3 +72,10 @@ fn a_guess_from_drawn_inputs_reads_others_and_keeps_their_property() {
         }
     }
 }
+
+#[test]
+fn a_value_below_a_vast_number_keeps_its_own_bound() {
+    let guess = guess(&["2 5/2 0/5 3", "2 400000000000000/1000000000 7/3 1000000000"]).unwrap();
+    assert!(guess.tight.admits(b"2 4000000000\n1000000000 7\n3 9\n"), "{}", guess.tight.text());
+    assert!(!guess.tight.admits(b"2 4000000000\n2000000000 7\n3 9\n"), "{}", guess.tight.text());
+}

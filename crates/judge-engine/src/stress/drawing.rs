@@ -29,7 +29,7 @@ const MOST_REPEATS: u64 = 3000;
 const TINY: Extent = Extent { bytes: 60, largest: 100 };
 /// The steps of a search by a guess: the share of the budget by which each ends, and the highest odds
 /// that its inputs are invalid.
-const STEPS: [(f64, f64); 4] = [(0.45, 0.0), (0.65, 0.22), (0.85, 0.42), (1.0, 0.6)];
+const STEPS: [(f64, f64); 3] = [(0.55, 0.0), (0.85, 0.22), (1.0, 0.36)];
 
 /// What a naive solver's time may grow with.
 #[derive(Clone, Copy)]
