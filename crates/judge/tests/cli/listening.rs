@@ -52,3 +52,27 @@ fn a_contest_arrives_and_nothing_else_does() {
     folder.script("б-сумма/a.sh", "read a b < in.txt; echo $((a + b))");
     folder.judge("test б-сумма/a.sh").expect(0, "(1.5 s, 64 MiB)");
 }
+
+#[test]
+fn what_the_browser_sends_is_mended_and_nothing_is_lost() {
+    let folder = Folder::with(&[("start.sh", "mine")]);
+    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap().port();
+    let line = format!("listen --once --short --template start.sh --port {port}");
+    let judge = folder.command(&line).spawn().unwrap();
+    wait_until(|| TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_ok());
+    for answer in ["4\n", "3\n"] {
+        let problem = json!({
+            "name": "B1. Sum",
+            "tests": [{ "input": "1\u{a0}2\n", "output": answer }],
+            "input": { "type": "regex", "pattern": "sum_.*input[.]txt" },
+            "output": { "type": "file", "fileName": "sum_output.txt" },
+            "batch": { "id": "x", "size": 2 },
+        });
+        assert_eq!(post(port, "", &problem.to_string()), "200");
+    }
+    Ran::from(judge.wait_with_output().unwrap()).expect(0, "b1/tests/1.ans has changed");
+    let read = ["main.sh", "tests/1.in", "tests/1.ans", "tests/1.ans.new"]
+        .map(|it| folder.read(&format!("b1/{it}")));
+    assert_eq!(read, ["mine", "1 2\n", "4\n", "3\n"]);
+    assert!(!folder.read("b1/judge.toml").contains("output-file"));
+}

@@ -221,7 +221,7 @@ fn the_systems_quirks_change_nothing() {
     folder.write_all(&[("cc", "#!grep NoNewPrivs /proc/self/status >&2; exit 127"), ("b.c", "")]);
     let own = std::fs::read_to_string("/proc/self/status").unwrap();
     let own = own.lines().find(|line| line.starts_with("NoNewPrivs")).unwrap();
-    folder.judge("test b.c --compiler ./cc").expect(2, &own.replace('\t', "\\t"));
+    folder.judge("test b.c --compiler ./cc").expect(2, &own.replace('\t', "  "));
     folder
         .judge_with(&[("JUDGE_CACHE", "/proc/none")], "test b.c --compiler ./cc")
         .expect(2, "set JUDGE_CACHE");

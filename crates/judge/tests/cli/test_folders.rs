@@ -43,7 +43,7 @@ fn tests_run_in_natural_order() {
 }
 
 #[test]
-fn a_gap_in_the_tests_is_an_error() {
+fn a_gap_in_the_tests_is_named() {
     let folder = with_cat();
     folder.write("empty/notes.txt", "");
     folder.test("1", "x", "x");
@@ -110,8 +110,9 @@ fn tests_are_found_however_they_are_kept() {
 
 #[test]
 fn a_missing_file_or_a_second_reading_is_named() {
-    found("01 01.a 02").expect(2, "t/02 has no .a file");
-    found("input1.txt output1.txt input2.txt").expect(2, "t/input2.txt has no answer file");
+    for (files, name) in [("01 01.a 02", "02"), ("input1.txt output1.txt input2.txt", "input2")] {
+        assert_eq!(found(files).expect(1, "").json()["not_judged"][0]["name"], name);
+    }
     found("in1.txt input1.txt out1.txt").expect(2, "could each be the input for t/out1.txt");
     let folder = with_cat();
     folder.write_all(&[("t/input1.txt", "1"), ("t/output1.txt", "1"), ("t/answer1.txt", "2")]);
