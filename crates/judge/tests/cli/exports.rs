@@ -67,10 +67,23 @@ fn the_sites_get_their_own_names_and_files() {
 
     // At 20 seconds a test, Hydro takes three. The wrong solution fails only the test "one".
     folder.edit(MANIFEST, "time-limit = 1 ", "time-limit = 20");
-    folder.judge("export demo --to hydro --out hydro.zip").expect(0, "left out to fit the site");
+    folder
+        .judge("export demo --to hydro --out hydro.zip")
+        .expect(0, "left out to fit the site")
+        .expect(0, "refuses Java");
     let (_, config) = unzip(&folder, "hydro.zip", "demo/testdata/config.yaml");
     assert_eq!((config.matches("input:").count(), config.matches("test1.in").count()), (3, 2));
     assert_eq!(unzip(&folder, "hydro.zip", "demo/testdata/test1.in").1, "1\n-5\n");
+
+    // At 5 seconds, six of the eight leave room for Java.
+    folder.edit(MANIFEST, "time-limit = 20", "time-limit = 5");
+    folder
+        .judge("export demo --to hydro --out java.zip")
+        .expect(0, "count only for other subtasks");
+    assert_eq!(
+        unzip(&folder, "java.zip", "demo/testdata/config.yaml").1.matches("input:").count(),
+        6
+    );
 }
 
 #[test]

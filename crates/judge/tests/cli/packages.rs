@@ -4,13 +4,13 @@ use crate::snapshot;
 use crate::support::{Folder, lacks};
 use std::os::unix::fs::symlink;
 
-const SUM: &str = "print(sum(map(int, input().split())))";
-const OR: &str = "a, b = map(int, input().split())\nprint(a | b)";
+pub const SUM: &str = "print(sum(map(int, input().split())))";
+pub const OR: &str = "a, b = map(int, input().split())\nprint(a | b)";
 const VALIDATOR: &str = "import sys\na, b = map(int, input().split())\nsys.exit(42 if 0 < min(a, b) and a + b < int((sys.argv + [999])[1]) else 43)";
-const NEWER: &str = "problem_format_version: 2025-09\n";
+pub const NEWER: &str = "problem_format_version: 2025-09\n";
 
 /// `None` without Python.
-fn package(settings: &str, files: &[(&str, &str)]) -> Option<Folder> {
+pub fn package(settings: &str, files: &[(&str, &str)]) -> Option<Folder> {
     let folder = Folder::with(&[("or.py", OR), ("sum.py", SUM)]);
     let usual = [
         ("problem.yaml", settings),
@@ -186,14 +186,14 @@ fn what_is_malformed_or_unsupported_is_named() {
     );
     let Some(folder) = package("", &SECRET) else { return };
     for (settings, message) in [
-        ("name: x\nlimits: [1,\n", "line 2"),
+        ("name: x\nlimits: [1,\n", "line 3"),
         ("limits: {memory: lots}", "p/problem.yaml: limits.memory must be a number"),
         ("- a list", "a map of keys"),
         (&bomb, "line "),
         (&"#".repeat(2 << 20), "at most 1 MiB"),
         (
-            "problem_format_version: 2023-07-draft\ntype: [pass-fail, multi-pass]",
-            "multi-pass problems are not supported",
+            "problem_format_version: 2023-07-draft\ntype: [pass-fail, submit-answer]",
+            "submit-answer problems are not supported",
         ),
         ("validator_flags: float_tolerence 1", "no flag \"float_tolerence\""),
         ("validation: custom", "has none"),
@@ -202,7 +202,7 @@ fn what_is_malformed_or_unsupported_is_named() {
         folder.judge("check p").expect(2, message);
     }
     folder.write_all(&[("p/problem.yaml", ""), ("p/data/secret/testdata.yaml", "grading: custom")]);
-    folder.judge("check p").expect(2, "custom graders are not supported");
+    folder.judge("check p").expect(2, "a custom grader, and graders/ has none");
     folder.write("p/data/secret/testdata.yaml", "");
     for target in [".", "loop"] {
         folder.paste(&format!("ln -sfn {target} p/data/secret/loop")).expect(0, "");
