@@ -5,7 +5,7 @@ use best_moments::tuning::{Strategy, Tuning, solve};
 use fastio::{Backend, Solver};
 
 pub const ARGUMENT: &str = "--forced";
-pub const STRATEGIES: [Strategy; 12] = [
+pub const STRATEGIES: [Strategy; 11] = [
     Strategy::Scan,
     Strategy::Postings,
     Strategy::Bitmaps,
@@ -13,8 +13,7 @@ pub const STRATEGIES: [Strategy; 12] = [
     Strategy::Slices,
     Strategy::Balls,
     Strategy::Prefixes,
-    Strategy::PairTables,
-    Strategy::SextetTables,
+    Strategy::Tables,
     Strategy::Split(3),
     Strategy::Split(6),
     Strategy::Split(9),
@@ -30,11 +29,12 @@ pub const SOLVER: Solver = Solver {
             return (salary_core::THUWC.solve)(text, backend, out);
         }
         let strategy = STRATEGIES.into_iter().find(|strategy| given(&format!("{strategy:?}")));
-        solve(text, Tuning { strategy, ..Tuning::new(backend) }, out)
+        let banned = STRATEGIES.into_iter().find(|strategy| given(&format!("no-{strategy:?}")));
+        solve(text, Tuning { strategy, banned, ..Tuning::new(backend) }, out)
     },
 };
 
-/// `choice` is a back end's name, or a strategy's.
+/// `choice` is a back end's name, or a strategy's; or that after `no-`, to do without it.
 pub fn command(problem: &str, choice: &str) -> Words {
     ["/proc/self/exe", ARGUMENT, problem, choice].map(String::from).into()
 }

@@ -2,7 +2,7 @@
 
 use crate::codes::Coded;
 use crate::table::Match;
-use crate::tuning::Tuning;
+use crate::tuning::{Strategy, Tuning};
 use crate::{near, prefixes, projections};
 
 /// All users start as `pending`, and those who are answered are removed. Returns how many
@@ -16,7 +16,9 @@ pub fn search(
     // Prefixes come last, but their price decides what the others may spend.
     let mut plan = prefixes::plan(coded, pending, tuning);
     let mut fewest_misses = 0;
-    if plan.as_ref().is_none_or(|it| projections::cost_down_to(coded, it.usual_score) < it.work) {
+    if tuning.allows(Strategy::Projections)
+        && plan.as_ref().is_none_or(|it| projections::cost_down_to(coded, it.usual_score) < it.work)
+    {
         fewest_misses = projections::search(coded, pending, tuning, best);
     }
     near::search(coded, pending, plan.as_ref().map_or(f64::INFINITY, |it| it.work), tuning, best);
@@ -24,6 +26,7 @@ pub fn search(
         plan = prefixes::plan(coded, pending, tuning);
     }
     if let Some(plan) = plan {
+        tuning.note(Strategy::Prefixes);
         prefixes::search(&plan, coded, pending, tuning, best);
     }
     fewest_misses

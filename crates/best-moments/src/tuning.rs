@@ -1,6 +1,7 @@
 //! How a search runs. Public only so that tests and benchmarks can force it; not a stable API.
 
 use fastio::Backend;
+use std::sync::Mutex;
 
 pub use crate::text::solve;
 
@@ -19,10 +20,8 @@ pub enum Strategy {
     Split(u32),
     /// Treat every tag as frequent, and try ever thinner slices before bitmaps.
     Slices,
-    /// As `Bitmaps`, through tables for two attributes at a time if none has a third tag.
-    PairTables,
-    /// The same, for six at a time.
-    SextetTables,
+    /// As `Bitmaps`, behind a filter of tables if no attribute has a third tag.
+    Tables,
     /// Treat every tag as frequent, and use bitmaps on the moments of one tag at a time.
     Prefixes,
     /// Treat every tag as frequent, and try balls with ever wider bounds before bitmaps.
@@ -36,11 +35,23 @@ pub struct Tuning {
     pub strategy: Option<Strategy>,
     /// `None` takes as many as the cores and the work justify.
     pub threads: Option<usize>,
+    /// One that the choice by cost may not take, which shows what it is worth.
+    pub banned: Option<Strategy>,
+    /// Gains each of slices, balls and prefixes that gets to answer users.
+    pub log: Option<&'static Mutex<Vec<Strategy>>>,
 }
 
 impl Tuning {
     pub fn new(backend: Backend) -> Tuning {
-        Tuning { backend, strategy: None, threads: None }
+        Tuning { backend, strategy: None, threads: None, banned: None, log: None }
+    }
+
+    pub(crate) fn allows(self, strategy: Strategy) -> bool {
+        self.banned != Some(strategy)
+    }
+
+    pub(crate) fn note(self, strategy: Strategy) {
+        self.log.iter().for_each(|log| log.lock().expect("noting cannot panic").push(strategy));
     }
 
     /// The number of threads for work that would take one thread `nanoseconds`.
@@ -63,7 +74,7 @@ impl Tuning {
     ) {
         let threads = self.threads_for(nanoseconds);
         let part_rows = (items.len() / width).div_ceil(threads).max(1);
-        let parts = std::sync::Mutex::new(items.chunks_mut(part_rows * width).enumerate());
+        let parts = Mutex::new(items.chunks_mut(part_rows * width).enumerate());
         let next_part = || parts.lock().expect("taking a part cannot panic").next();
         let drain = || {
             while let Some((index, part)) = next_part() {

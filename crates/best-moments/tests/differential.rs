@@ -6,7 +6,7 @@ use generators::moments::{SHAPES, generate};
 use generators::{Random, Settings};
 use reference::{Instance, moments::Moments};
 
-const STRATEGIES: [Option<Strategy>; 12] = [
+const STRATEGIES: [Option<Strategy>; 11] = [
     None,
     Some(Strategy::Scan),
     Some(Strategy::Postings),
@@ -15,8 +15,7 @@ const STRATEGIES: [Option<Strategy>; 12] = [
     Some(Strategy::Slices),
     Some(Strategy::Balls),
     Some(Strategy::Prefixes),
-    Some(Strategy::PairTables),
-    Some(Strategy::SextetTables),
+    Some(Strategy::Tables),
     Some(Strategy::Split(1)),
     Some(Strategy::Split(3)),
 ];
@@ -41,7 +40,7 @@ fn check(instance: &Moments, threads: usize) {
     for backend in Backend::available() {
         for strategy in STRATEGIES {
             let (tuning, mut output) =
-                (Tuning { backend, strategy, threads: Some(threads) }, Vec::new());
+                (Tuning { strategy, threads: Some(threads), ..Tuning::new(backend) }, Vec::new());
             solve(&text, tuning, &mut output).unwrap();
             assert!(output == right, "{tuning:?}:\n{}", String::from_utf8_lossy(&text));
         }
@@ -73,7 +72,9 @@ fn sizes_around_strips_and_counter_widths() {
 #[test]
 fn two_tags_an_attribute() {
     let mut random = Random::new(6);
-    for attributes in [1, 2, 5, 6, 7, 41, 64, 127, 170, 171, 186, 192, 216, 217, 1030] {
+    for attributes in [
+        1, 2, 5, 6, 7, 41, 64, 65, 127, 128, 129, 170, 171, 184, 185, 192, 216, 217, 558, 559, 1030,
+    ] {
         // With many users, more counter starts are in use than the kernel has slots for.
         for (users, moments) in [(12, 12), (150, 128), (12, 300), (12, 700)] {
             // From even to lopsided, so that a row may have only lower or only higher tags.
@@ -107,7 +108,7 @@ fn many_rows_on_several_threads() {
 #[test]
 fn near_users_among_far_ones() {
     let mut random = Random::new(7);
-    for (attributes, tags) in [(24, 16), (40, 4), (70, 2)] {
+    for (attributes, tags) in [(48, 16), (40, 4), (70, 2)] {
         let fresh =
             |random: &mut Random| Vec::from_iter((0..attributes).map(|_| random.between(1, tags)));
         let mut moments = Vec::from_iter((0..6000).map(|_| fresh(&mut random)));
@@ -122,7 +123,7 @@ fn near_users_among_far_ones() {
         };
         let users = (0..6000).map(user).collect();
         let it = Moments { most_tags: tags + 1, lists: vec![vec![1]; attributes], users, moments };
-        check_some_users(&it);
+        assert!(strategies_taken(&it).contains(&Strategy::Slices), "{attributes}");
     }
 }
 
@@ -142,7 +143,9 @@ fn clusters_with_and_without_strays() {
         let changes = |far: bool, index: usize| if far { 400 } else { 10 + index % 12 };
         let users = (0..5000).map(|user| row(changes(user % 130 == 0, user))).collect();
         let moments = (0..9000).map(|it| row(changes(strays && it % 2 == 0, it))).collect();
-        check_some_users(&Moments { most_tags: 4, lists: vec![vec![1]; 90], users, moments });
+        let taken =
+            strategies_taken(&Moments { most_tags: 4, lists: vec![vec![1]; 90], users, moments });
+        assert_eq!(taken.contains(&Strategy::Balls), !strays, "{taken:?}");
     }
 }
 
@@ -153,18 +156,23 @@ fn skewed_tags() {
     let mut row = |_| Vec::from_iter((0..9).map(|_| random.any_scale(200)));
     let (users, moments) =
         ((0..20_000).map(&mut row).collect(), (0..20_000).map(&mut row).collect());
-    check_some_users(&Moments { most_tags: 200, lists: vec![vec![1]; 9], users, moments });
+    let taken =
+        strategies_taken(&Moments { most_tags: 200, lists: vec![vec![1]; 9], users, moments });
+    assert!(taken.contains(&Strategy::Prefixes), "{taken:?}");
 }
 
-/// On the portable back end, whose bitmaps are the easiest to beat.
-fn check_some_users(instance: &Moments) {
+/// Checks some users on the portable back end, whose bitmaps are the easiest to beat.
+fn strategies_taken(instance: &Moments) -> Vec<Strategy> {
+    let log = &*Box::leak(Box::default());
     let backend = Backend::available().next().unwrap();
-    let (tuning, mut output) = (Tuning { threads: Some(3), ..Tuning::new(backend) }, Vec::new());
+    let (tuning, mut output) =
+        (Tuning { threads: Some(3), log: Some(log), ..Tuning::new(backend) }, Vec::new());
     solve(&instance.render(), tuning, &mut output).unwrap();
     let output = String::from_utf8(output).unwrap();
     for (user, best) in output.split_whitespace().enumerate().step_by(13) {
         assert_eq!(best.parse(), Ok(instance.answer(user)[0]), "user {user}");
     }
+    log.lock().unwrap().clone()
 }
 
 #[test]

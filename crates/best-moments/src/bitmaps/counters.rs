@@ -80,17 +80,12 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
         Counters { planes, overflowed: V::splat(0) }
     }
 
-    /// Adds the bitmap of each code at plane `level`, and tells whether some lane has not overflowed.
+    /// Adds the bitmap of each code and tells whether some lane has not overflowed.
     ///
     /// # Safety
     /// Every code is an index into `bitmaps`.
     #[inline(always)]
-    pub unsafe fn add_all<C: Copy + Into<u32>>(
-        &mut self,
-        bitmaps: &[V],
-        mut codes: &[C],
-        level: usize,
-    ) -> bool {
+    pub unsafe fn add_all<C: Copy + Into<u32>>(&mut self, bitmaps: &[V], mut codes: &[C]) -> bool {
         // SAFETY: the caller vouches for the codes.
         let bitmap = |code: C| unsafe { *bitmaps.get_unchecked(code.into() as usize) };
         macro_rules! carry_of_group {
@@ -99,14 +94,14 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
             };
             ($plane:tt $($lower:tt)*) => {{
                 let group = codes.split_off(..2 << $plane).unwrap();
-                let planes = &mut self.planes[level..];
+                let planes = &mut self.planes;
                 let pair = carries!(planes, |at: usize| bitmap(group[at]), 0; $($lower)*);
                 planes[$plane].add(pair)
             }};
         }
         while codes.len() >= 32 {
             let carry = carry_of_group!(4 3 2 1 0);
-            self.ripple(level + 5, carry);
+            self.ripple(5, carry);
             if self.overflowed.is_full() {
                 return false;
             }
@@ -117,7 +112,7 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
             ($digit:tt $($lower:tt)*) => {
                 if rest % (2 << $digit) > 0 {
                     let own = if rest >> $digit & 1 == 1 { carry_of_group!($($lower)*) } else { V::splat(0) };
-                    carry = match self.planes.get_mut(level + $digit) {
+                    carry = match self.planes.get_mut($digit) {
                         Some(plane) => plane.add(own.pair(carry)),
                         None => own.or(carry),
                     };
@@ -129,8 +124,51 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
         add_digit!(2 1 0);
         add_digit!(3 2 1 0);
         add_digit!(4 3 2 1 0);
-        self.ripple(level + 5, carry);
+        self.ripple(5, carry);
         !self.overflowed.is_full()
+    }
+
+    /// Adds up to 16 numbers of two binary digits. The adders of any that are missing fold away.
+    #[inline(always)]
+    pub fn add_numbers<const COUNT: usize>(
+        &mut self,
+        places: &[u32; COUNT],
+        number: impl Fn(u32) -> [V; 2],
+    ) {
+        let planes = &mut self.planes;
+        // The pairs that so many numbers carry into the planes above their own.
+        macro_rules! of_four {
+            ($at:expr) => {{
+                let load = |at: usize| places.get(at).map(|&place| number(place));
+                let none = [V::splat(0); 2];
+                let [a, b] = [load($at).unwrap_or(none), load($at + 1).unwrap_or(none)];
+                let [c, d] = [load($at + 2).unwrap_or(none), load($at + 3).unwrap_or(none)];
+                let twos = planes[0].add_two(a[0].pair(b[0]), c[0].pair(d[0]));
+                (twos, planes[1].add_two(a[1].pair(b[1]), c[1].pair(d[1])))
+            }};
+        }
+        macro_rules! of_eight {
+            ($at:expr) => {{
+                let (front, back) = (of_four!($at), of_four!($at + 4));
+                (planes[1].add_two(front.0, back.0), planes[2].add_two(front.1, back.1))
+            }};
+        }
+        let (front, back) = (of_eight!(0), of_eight!(8));
+        let eights = planes[2].add_two(front.0, back.0);
+        let sixteens = planes[3].add_two(front.1, back.1);
+        let (sixteen, thirty_two) = (planes[3].add(eights), planes[4].add(sixteens));
+        let carry = planes[4].and(sixteen);
+        planes[4] = planes[4].xor(sixteen);
+        let carry = match planes.get_mut(5) {
+            Some(plane) => plane.add(carry.pair(thirty_two)),
+            None => carry.or(thirty_two),
+        };
+        self.ripple(6, carry);
+    }
+
+    #[inline(always)]
+    pub fn have_all_overflowed(&self) -> bool {
+        self.overflowed.is_full()
     }
 
     #[inline(always)]
@@ -173,17 +211,14 @@ impl<V: Bits, const PLANES: usize> Counters<V, PLANES> {
         })
     }
 
-    /// The lowest count that has not overflowed, with `finer` as further binary digits, and the
-    /// first lane that has it.
+    /// The lowest count that has not overflowed, and the first lane that has it.
     #[inline(always)]
-    pub fn lowest(&self, finer: &[V]) -> (u64, u32) {
+    pub fn lowest(&self) -> (u64, u32) {
         let (mut count, mut beaten) = (0, self.overflowed);
         for &plane in self.planes.iter().rev() {
             count = count << 1 | narrow(&mut beaten, plane);
         }
-        for &plane in finer {
-            count = count << 1 | narrow(&mut beaten, plane);
-        }
+
         let mut lane = 0;
         for &word in beaten.words().iter().rev() {
             lane = if word == !0 { lane + 64 } else { word.trailing_ones() };

@@ -11,10 +11,10 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod counters;
-mod direct;
+#[cfg_attr(not(feature = "shortcuts"), allow(dead_code))]
+mod filter;
 mod kernel;
 mod portable;
-mod tabled;
 mod within;
 
 pub use self::counters::{Bits, Counters, Task};
@@ -59,12 +59,12 @@ pub fn price(coded: &Coded, users: usize, tuning: Tuning) -> f64 {
 /// Finds the best match of each listed user, none of whom can miss fewer than `fewest_misses`.
 pub fn search(coded: &Coded, users: &mut [(u32, Match)], fewest_misses: u32, tuning: Tuning) {
     let work = price(coded, users.len(), tuning);
-    let mut tabled = None;
+    let mut filter = None;
     if cfg!(feature = "shortcuts") {
-        tabled = tabled::group_size(coded, users.len(), tuning);
+        filter = filter::group_size(coded, users.len(), tuning);
     }
     let search_among = |moments, users: &mut [(u32, Match)]| {
-        run(Job { coded, users, moments, fewest_misses, tabled }, tuning.backend);
+        run(Job { coded, users, moments, fewest_misses, filter }, tuning.backend);
     };
     let moments = coded.moments.len();
     // Each thread has to build the strips that it searches, which for few users is most of the work.

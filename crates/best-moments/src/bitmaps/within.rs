@@ -73,7 +73,7 @@ impl<Notes> Job<'_, Notes> {
                 let mut counters = Counters::<V, PLANES>::starting_at((1 << PLANES) - below);
                 counters.ripple(PLANES, spare);
                 // SAFETY: the row was just checked against the number of bitmaps.
-                if unsafe { counters.add_all(&bitmaps, row, 0) } {
+                if unsafe { counters.add_all(&bitmaps, row) } {
                     for lane in counters.lanes_left() {
                         meet(query, first + lane);
                         if query.below == 0 {

@@ -18,7 +18,7 @@ use self::packed::{Packer, Row};
 use self::plan::{Planner, Plans};
 use crate::codes::Coded;
 use crate::table::{Match, settle};
-use crate::tuning::Tuning;
+use crate::tuning::{Strategy, Tuning};
 
 /// Each takes the users that the one before left.
 const ROUNDS: usize = 3;
@@ -77,7 +77,9 @@ fn in_rounds<const PLANES: usize, const WORDS: usize>(
         let by_balls =
             balls.and_then(|plan| balls::search(&plan, coded, (numbers, &users), &moments, tuning));
         let by_slices = || slices.map(|plan| slices::search(&plan, &users, &moments, tuning));
+        let strategy = if by_balls.is_some() { Strategy::Balls } else { Strategy::Slices };
         let Some(found) = by_balls.or_else(by_slices) else { break };
+        tuning.note(strategy);
         settle(pending, found.into_iter(), best);
     }
     if let Some(work) = planner.cheaper_to_scan(pending.len()) {

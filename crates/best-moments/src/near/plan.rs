@@ -48,9 +48,12 @@ impl Planner<'_> {
                 add(&mut sample, ((draw as f64 * 0.618_034).fract() * users as f64) as usize);
             }
             let plain = self.plain(users as f64).min(self.rival) * 0.8;
-            let slices = self.slices(&sample, users).filter(|(cost, _)| *cost < plain);
+            let slices = self
+                .slices(&sample, users)
+                .filter(|(cost, _)| *cost < plain && self.tuning.allows(Strategy::Slices));
             let rival = slices.as_ref().map_or(plain, |(cost, _)| *cost);
-            let balls = self.balls(&sample, users, rival);
+            let balls =
+                self.balls(&sample, users, rival).filter(|_| self.tuning.allows(Strategy::Balls));
             plans = Plans { balls, slices: slices.map(|(_, plan)| plan) };
             if plans.balls.is_none() && plans.slices.is_none() {
                 break;

@@ -76,8 +76,8 @@ impl Job<'_> {
                     let mut counters = Counters::<V, PLANES>::starting_at(start);
                     counters.ripple(PLANES, outside);
                     // SAFETY: every rank has a bitmap.
-                    if unsafe { counters.add_all(&strip.bitmaps, users.before_last(user), 0) } {
-                        let (count, lane) = counters.lowest(&[]);
+                    if unsafe { counters.add_all(&strip.bitmaps, users.before_last(user)) } {
+                        let (count, lane) = counters.lowest();
                         let score = user.length() - (count as u32 - start);
                         let moment = part[lane as usize - first_lane].row();
                         *found = Found::new(score, moment).max(*found);

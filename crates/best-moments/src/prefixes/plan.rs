@@ -33,7 +33,11 @@ pub fn plan(coded: &Coded, pending: &[(u32, Match)], tuning: Tuning) -> Option<P
     let (width, users, moments) = (coded.users.width, pending.len(), coded.moments.len());
     let (forced, backend) = (tuning.strategy == Some(Strategy::Prefixes), tuning.backend);
     let unmatched = u16::try_from(coded.code_count() - FIRST_CODE as usize).ok()?;
-    if width > MOST_ATTRIBUTES || users == 0 || users.max(moments) > 1 << ROW_BITS {
+    if !tuning.allows(Strategy::Prefixes)
+        || width > MOST_ATTRIBUTES
+        || users == 0
+        || users.max(moments) > 1 << ROW_BITS
+    {
         return None;
     }
     let plain = |users| bitmaps::price(coded, users, tuning);
