@@ -1,4 +1,4 @@
-//! The matcher beside plain loops, two textbook indexes and FAISS.
+//! The matcher beside plain loops, a vector scan, two textbook indexes and FAISS.
 
 use crate::forced;
 use crate::rig::{Rig, SOURCES, heading, printed};
@@ -26,20 +26,21 @@ pub fn run(rig: &Rig) -> Result<()> {
     let name = best_moments::SOLVER.name;
     let (solver, loops, indexes) = (rig.binary(name), rig.peer("loops")?, rig.peer("indexes")?);
     let solvers =
-        [vec![solver.clone()], forced::command(name, "avx2"), forced::command(name, "portable")];
+        [forced::command(name, "avx2"), vec![solver.clone()], forced::command(name, "portable")];
+    let scan = fastio::Backend::best().has_avx2().then(|| rig.peer("scan")).transpose()?;
     let python =
         install_faiss(rig).inspect_err(|cause| eprintln!("FAISS is left out: {cause}")).ok();
-    let best = fastio::Backend::best().name();
     heading(&[
         "Shape",
         "N",
         "M",
         "K = T",
-        best,
-        "avx2",
-        "portable",
+        "AVX2",
+        "Best back end",
+        "Portable",
         "Over loops",
         "Over FAISS",
+        "Over the scan",
         "Over the index",
         "MiB, file",
         "MiB, pipe",
@@ -47,6 +48,8 @@ pub fn run(rig: &Rig) -> Result<()> {
     for (shape, [attributes, tags, rows], index) in WORKLOADS {
         let mut rivals = solvers.to_vec();
         rivals.extend(index.map(|index| vec![indexes.clone(), index.to_string()]));
+        let is_scanned = scan.is_some() && tags < 256 && rows <= FAISS_MOST.1;
+        rivals.extend(scan.iter().filter(|_| is_scanned).map(|scan| vec![scan.clone()]));
         rig.write_moments(shape, [attributes, tags, rows, rows])?;
         let (answer, stride) = (String::from_utf8(rig.agreed_answer(&rivals)?)?, rows / SAMPLE);
         let (sampled, sample) = rig.run(&[loops.clone(), stride.to_string()])?;
@@ -60,6 +63,11 @@ pub fn run(rig: &Rig) -> Result<()> {
             .map(|index| format!("{:.1}x {index}", times[solvers.len()] / times[0]))
             .unwrap_or_default();
 
+        let over_scan = if is_scanned {
+            format!("{:.1}x", times[times.len() - 1] / times[0])
+        } else {
+            String::new()
+        };
         let mut over_faiss = String::new();
         if let Some(python) =
             python.as_ref().filter(|_| attributes * tags <= FAISS_MOST.0 && rows <= FAISS_MOST.1)
@@ -78,7 +86,7 @@ pub fn run(rig: &Rig) -> Result<()> {
             .collect();
         let [file, pipe] = rig.peaks(&solver)?;
         println!(
-            "| {shape} | {attributes} | {tags} | {rows} |{times} {over_loops:.0}x | {over_faiss} | {over_index} | {file:.0} | {pipe:.0} |"
+            "| {shape} | {attributes} | {tags} | {rows} |{times} {over_loops:.0}x | {over_faiss} | {over_scan} | {over_index} | {file:.0} | {pipe:.0} |"
         );
     }
     Ok(())
