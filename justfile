@@ -51,7 +51,7 @@ memcheck:
         --test tokeniser --test differential \
         --config "target.'cfg(unix)'.runner = 'valgrind --quiet --error-exitcode=1'"
 
-# Time everything beside its peers, or only: salary, moments, growth, stress, rebuild, sweep, specs
+# Time everything beside its peers, or only: salary, moments, growth, stress, rebuild, sweep, shortcuts, specs
 bench *arguments:
     cargo build --quiet --release --locked
     {{ quote(target) }}/release/bench "$@"

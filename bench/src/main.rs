@@ -35,6 +35,7 @@ enum Part {
     Stress,
     Rebuild,
     Sweep,
+    Shortcuts,
     Specs,
 }
 
@@ -54,6 +55,7 @@ fn main() -> Result<ExitCode> {
             Part::Stress => stress::run(&rig),
             Part::Rebuild => rebuild::run(&rig),
             Part::Sweep => sweep::run(&rig),
+            Part::Shortcuts => sweep::run_without_each(&rig),
             Part::Specs => specs::run(&rig),
         }?;
     }

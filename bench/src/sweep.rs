@@ -4,9 +4,12 @@
 use crate::forced::{self, STRATEGIES};
 use crate::rig::{Rig, Words, heading};
 use anyhow::{Result, ensure};
+use best_moments::tuning::Strategy;
 
 const ATTRIBUTES: [i64; 6] = [1, 3, 8, 20, 100, 1000];
-const TAGS: [(&str, i64); 7] = [
+const TAGS: [(&str, i64); 9] = [
+    ("clustered", 4),
+    ("clustered", 30),
     ("uniform", 1),
     ("uniform", 2),
     ("uniform", 30),
@@ -19,6 +22,14 @@ const CELLS: i64 = 3_000_000;
 /// A rival that wins by this much is raced again, against noise.
 const SUSPECT: f64 = 1.25;
 const ROWS_SHOWN: usize = 3;
+/// The strategies that serve only special tables.
+const SHORTCUTS: [Strategy; 5] = [
+    Strategy::Tables,
+    Strategy::Projections,
+    Strategy::Slices,
+    Strategy::Balls,
+    Strategy::Prefixes,
+];
 
 pub fn run(rig: &Rig) -> Result<()> {
     let name = best_moments::SOLVER.name;
@@ -68,6 +79,35 @@ pub fn run(rig: &Rig) -> Result<()> {
         ]);
         rows.iter().take(ROWS_SHOWN).for_each(|(ratio, row)| println!("| {ratio:.2}x | {row} |"));
     }
+    Ok(())
+}
+
+/// For each shortcut, the table of the sweep's on which the matcher would lose most without it.
+pub fn run_without_each(rig: &Rig) -> Result<()> {
+    let name = best_moments::SOLVER.name;
+    let (chosen, mut best) =
+        (forced::command(name, "chosen"), SHORTCUTS.map(|_| (0.0, String::new())));
+    for (attributes, (shape, tags)) in
+        ATTRIBUTES.into_iter().flat_map(|it| TAGS.map(|tags| (it, tags)))
+    {
+        let rows = (CELLS / attributes / 2).min(100_000);
+        rig.write_moments(shape, [attributes, tags, rows, rows])?;
+        for (strategy, best) in SHORTCUTS.iter().zip(&mut best) {
+            let pair = [forced::command(name, &format!("no-{strategy:?}")), chosen.clone()];
+            if rig.run(&pair[0])?.0 / rig.run(&pair[1])?.0 > SUSPECT.max(best.0) {
+                let times = rig.race(&pair)?;
+                if times[0] / times[1] > best.0 {
+                    *best =
+                        (times[0] / times[1], format!("{shape} | {attributes} | {tags} | {rows}"));
+                }
+            }
+        }
+    }
+    heading(&["Shortcut", "Time without it, at most", "Shape", "N", "M", "K = T"]);
+    SHORTCUTS
+        .iter()
+        .zip(best)
+        .for_each(|(strategy, (ratio, row))| println!("| {strategy:?} | {ratio:.1}x | {row} |"));
     Ok(())
 }
 
