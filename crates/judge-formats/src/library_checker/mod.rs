@@ -104,6 +104,10 @@ impl ProblemSource for Arc<LibraryChecker> {
         Ok(problem)
     }
 
+    fn solution(&self, path: &Path, flags: &Options) -> Result<Source> {
+        Ok(sources_only::with_headers(flags.solution(path)?, &self.header_folders))
+    }
+
     fn failures(&self) -> PathBuf {
         source::failures_outside(&self.folder)
     }
@@ -171,9 +175,8 @@ impl LibraryChecker {
         let mut source = Source::from(self.folder.join(path));
         if languages::of(path) == Some(&languages::CPP) {
             source.flags.push("-std=c++17".to_string());
-            source.flags.extend(self.header_folders.iter().map(|it| format!("-I{}", it.display())));
         }
-        source
+        sources_only::with_headers(source, &self.header_folders)
     }
 
     fn program(&self, role: &'static str, path: &Path, shortcuts: bool) -> JuryProgram {

@@ -44,6 +44,10 @@ impl ProblemSource for Arc<Polygon> {
         Ok(problem)
     }
 
+    fn solution(&self, path: &Path, flags: &Options) -> Result<Source> {
+        Ok(sources_only::with_headers(flags.solution(path)?, &[self.folder.join(RESOURCES)]))
+    }
+
     fn failures(&self) -> PathBuf {
         source::failures_outside(&self.folder)
     }
