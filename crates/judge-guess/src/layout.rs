@@ -1,10 +1,13 @@
 //! A candidate layout, and how it reads an example.
 
 use judge_base::text;
+use std::cell::Cell;
 
 /// An example, as lines that know how many tokens they have.
 pub struct Example<'a> {
     pub lines: Vec<(&'a [u8], usize)>,
+    /// By all the layouts that were tried on it.
+    pub lines_read: Cell<usize>,
 }
 
 /// A length. Its numbers are places among the values in force: those of the plain lines so far.
@@ -57,7 +60,7 @@ impl<'a> Example<'a> {
     pub fn new(text: &'a [u8]) -> Example<'a> {
         let lines =
             text::lines(text.trim_ascii_start()).map(|line| (line, text::tokens(line).count()));
-        Example { lines: lines.collect() }
+        Example { lines: lines.collect(), lines_read: Cell::new(0) }
     }
 
     /// Past the end are empty lines, as editors drop those.

@@ -82,12 +82,10 @@ impl Guess {
         let studied = Vec::from_iter(first.iter().map(|&it| Example::new(examples[it])));
         let end = terminator(&studied);
         let before_end = |example: &Example<'_>| example.lines.len() - 1;
-        let cut = Vec::from_iter(
-            studied
-                .iter()
-                .filter(|_| end.is_some())
-                .map(|it| Example { lines: it.lines[..before_end(it)].to_vec() }),
-        );
+        let cut = Vec::from_iter(studied.iter().filter(|_| end.is_some()).map(|it| Example {
+            lines: it.lines[..before_end(it)].to_vec(),
+            lines_read: 0.into(),
+        }));
         let found = search::layouts(&studied);
         let is_open =
             |blocks: &Vec<Block>| matches!(blocks.last(), Some(Block::Repeat(Count::Open, _)));

@@ -5,7 +5,7 @@
 //! with several lines is grown in the same way over its first round, and then has to read the rest.
 
 use crate::layout::{Block, Count, Cursor, Example, Line};
-use judge_base::text;
+use judge_base::{text, workers};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,6 +27,8 @@ const MOST_KINDS: usize = 8;
 const MOST_COUNTS: usize = 12;
 /// Forms for rows are drawn from this many, and then have to read them all.
 const ROWS_LOOKED_AT: usize = 100;
+/// Past reading so many lines of an example, and each a few times, the search makes do with what it has.
+const MOST_LINES_READ: usize = 300_000;
 
 #[derive(Clone)]
 pub struct Partial<'a> {
@@ -79,14 +81,26 @@ impl<'a> Partial<'a> {
         self.cursors.iter().map(Cursor::lines_left).sum()
     }
 
+    fn has_read_much(&self, times: usize) -> bool {
+        self.cursors.iter().any(|it| {
+            it.example.lines_read.get() > MOST_LINES_READ + times * it.example.lines.len()
+        })
+    }
+
     /// Every layout that was kept on the way, this one included.
     fn grown(self, depth: usize) -> Vec<Partial<'a>> {
         let place = |it: &Partial| it.cursors.iter().map(|cursor| cursor.line).sum::<usize>();
         let (mut open, mut all) = (BTreeMap::from([((0, Reverse(0), 0), self)]), Vec::new());
         let (mut visits, mut dearest, mut serial, mut nestings) = (BTreeMap::new(), u32::MAX, 0, 0);
+        let mut has_one = false;
         while let Some((_, partial)) = open.pop_first().filter(|(_, it)| it.cost <= dearest) {
             let visit = visits.entry(place(&partial)).or_insert(0);
             *visit += 1;
+            if (has_one && partial.has_read_much(4) && partial.lines_left() > 0)
+                || (workers::must_stop() && !all.is_empty())
+            {
+                continue;
+            }
             if *visit > KEPT[depth] {
                 continue;
             }
@@ -96,9 +110,12 @@ impl<'a> Partial<'a> {
                 let may_nest =
                     depth == 0 && *visit == 1 && nestings < MOST_NESTINGS && partial.is_plain();
                 nestings += usize::from(may_nest);
-                for next in
-                    partial.steps(may_nest).into_iter().filter(|next| place(next) > place(&partial))
+                for next in partial
+                    .steps(may_nest, depth == 0)
+                    .into_iter()
+                    .filter(|next| place(next) > place(&partial))
                 {
+                    has_one |= depth == 0 && next.lines_left() == 0;
                     serial += 1;
                     open.insert((next.cost, Reverse(place(&next)), serial), next);
                 }
@@ -120,7 +137,12 @@ impl<'a> Partial<'a> {
 
     fn with(&self, block: Block, cost: u32, counts: &[Count]) -> Option<Partial<'a>> {
         let mut next = self.clone();
-        next.cursors.iter_mut().try_for_each(|cursor| cursor.read(&block))?;
+        next.cursors.iter_mut().try_for_each(|cursor| {
+            let (start, read, lines_read) =
+                (cursor.line, cursor.read(&block), &cursor.example.lines_read);
+            lines_read.set(lines_read.get() + cursor.line - start);
+            read
+        })?;
         next.cost += cost;
         for &count in counts {
             next.cost += next.price(count);
@@ -160,7 +182,7 @@ impl<'a> Partial<'a> {
         form + count.places().iter().filter(|it| is_out_of_turn(it)).count() as u32
     }
 
-    fn steps(&self, may_nest: bool) -> Vec<Partial<'a>> {
+    fn steps(&self, may_nest: bool, may_run_to_the_end: bool) -> Vec<Partial<'a>> {
         let (mut steps, known) = (Vec::new(), self.cursors[0].values.len());
         let rows = Vec::from_iter(
             self.cursors.iter().map(|it| (it.example.line(it.line), &it.values[..])),
@@ -177,7 +199,9 @@ impl<'a> Partial<'a> {
         };
         let fixed =
             self.cursors.iter().map(same_lines).min().filter(|&it| it >= 3).map(Count::Fixed);
-        for count in counts(known).into_iter().chain(fixed).chain([Count::Open]) {
+        for count in
+            counts(known).into_iter().chain(fixed).chain(may_run_to_the_end.then_some(Count::Open))
+        {
             let Some(rows) = self.rows(count) else { continue };
             let plain = lines(&rows, None).into_iter().map(|(line, cost)| (vec![line], cost));
             for (kinds, cost) in plain.chain(kinds(&rows)) {
@@ -243,11 +267,10 @@ impl<'a> Partial<'a> {
             .grown(1)
             .into_iter()
             .filter(|it| !matches!(it.blocks[..], [] | [Block::Line(_)]));
-        let bodies = Vec::from_iter(bodies.filter(|it| {
-            !it.blocks.iter().any(|block| matches!(block, Block::Repeat(Count::Open, _)))
-        }));
+        let bodies = Vec::from_iter(bodies);
         let repeats = counts.iter().flat_map(|&count| bodies.iter().map(move |body| (count, body)));
         repeats
+            .take_while(|_| !self.has_read_much(2))
             .filter_map(|(count, body)| {
                 // Whole tests are counted as they are.
                 let is_plain = matches!(count, Count::Linear { offset: 0, .. } | Count::Open);

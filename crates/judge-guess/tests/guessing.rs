@@ -79,3 +79,12 @@ fn a_value_below_a_vast_number_keeps_its_own_bound() {
     assert!(guess.tight.admits(b"2 4000000000\n1000000000 7\n3 9\n"), "{}", guess.tight.text());
     assert!(!guess.tight.admits(b"2 4000000000\n2000000000 7\n3 9\n"), "{}", guess.tight.text());
 }
+
+#[test]
+fn a_long_list_that_many_layouts_would_read_gets_the_plain_one() {
+    let rows = (0..120_000u64)
+        .map(|it| format!("{} {} {}\n", it % 2, it * 7919 % 50_000, it * 104_729 % 50_000));
+    let input = "50000 120000\n".to_string() + &String::from_iter(rows);
+    let guess = Guess::of(&[input.as_bytes()]).unwrap();
+    assert_eq!(guess.tight.text().matches("repeat").count(), 1, "{}", guess.tight.text());
+}

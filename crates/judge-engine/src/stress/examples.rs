@@ -63,7 +63,9 @@ impl Examples {
         let inputs = Vec::from_iter(self.0.iter().map(|(_, input)| &input[..]));
         // The user's rules name what the likeliest layout names.
         let most = if rules.is_some() { 1 } else { most };
-        let guesses = Guess::best(&inputs, most).map_err(|no_fit| self.explain(no_fit))?;
+        let guesses = Guess::best(&inputs, most);
+        judge_base::workers::check_interrupt()?;
+        let guesses = guesses.map_err(|no_fit| self.explain(no_fit))?;
         let Some(rules) = rules else { return Ok(guesses) };
         guesses.into_iter().map(|guess| Ok(guess.with_rules("--where", rules)?)).collect()
     }
