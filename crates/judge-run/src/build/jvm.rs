@@ -9,13 +9,13 @@ use std::path::Path;
 
 /// The name, less its extension, that a source has to have. `None` where any will do.
 pub fn file_name(language: &Language, file: &Path, text: &[u8]) -> Option<String> {
-    // A compact source's class is named after its file.
-    let is_a_name =
-        |it: &&str| it.chars().all(char::is_alphanumeric) && !it.starts_with(char::is_numeric);
-    let stem = file.file_stem()?.to_str().filter(is_a_name);
+    let stem = file.file_stem()?.to_str().filter(|it| it.chars().all(char::is_alphanumeric));
+    // A compact source's class is named after its file, and no name starts with a digit.
+    let stem = stem
+        .map(|it| if it.starts_with(char::is_numeric) { format!("_{it}") } else { it.to_string() });
     match language {
-        _ if *language == languages::JAVA => public_class(text).or(stem.map(String::from)),
-        _ if *language == languages::KOTLIN => stem.map(String::from),
+        _ if *language == languages::JAVA => public_class(text).or(stem),
+        _ if *language == languages::KOTLIN => stem,
         _ => None,
     }
 }

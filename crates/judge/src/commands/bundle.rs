@@ -84,8 +84,8 @@ fn builds(source: &Source, text: &[u8]) -> Result<bool> {
         return Ok(true);
     }
     let verdict = report::painted(Verdict::Ce);
-    report::progress::aside(&report::wrapped(&format!(
+    report::progress::aside(&format!(
         "{verdict}: the bundle does not build alone; {complaint}\n--unchecked prints it all the same"
-    )));
+    ));
     Ok(false)
 }

@@ -23,10 +23,7 @@ pub fn run(run: &Run) -> Result<bool> {
     let program = match built {
         Ok(program) => program,
         Err(complaint) => {
-            report::progress::aside(&report::wrapped(&format!(
-                "{}: {complaint}",
-                report::painted(Verdict::Ce)
-            )));
+            report::progress::aside(&format!("{}: {complaint}", report::painted(Verdict::Ce)));
             return Ok(false);
         }
     };

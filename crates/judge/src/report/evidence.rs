@@ -10,7 +10,11 @@ const INPUT_LINES: usize = 6;
 const TRANSCRIPT_LINES: [usize; 2] = [3, 8];
 
 pub fn terminal_width() -> Option<usize> {
-    terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0))
+    width_of(std::io::stdout())
+}
+
+pub fn width_of(stream: impl std::os::fd::AsFd) -> Option<usize> {
+    terminal_size::terminal_size_of(stream).map(|(width, _)| usize::from(width.0))
 }
 
 pub fn screen_width() -> usize {

@@ -62,7 +62,11 @@ fn detail(outcome: &Outcome) -> Option<String> {
 
 /// Broken at spaces to fit a terminal. A file or a pipe gets whole lines, for other tools to read.
 pub fn wrapped(text: &str) -> String {
-    let Some(width) = evidence::terminal_width() else { return text.to_string() };
+    wrapped_for(io::stdout(), text)
+}
+
+fn wrapped_for(stream: impl std::os::fd::AsFd, text: &str) -> String {
+    let Some(width) = evidence::width_of(stream) else { return text.to_string() };
     let options = textwrap::Options::new(width.max(20))
         .subsequent_indent("    ")
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
@@ -113,7 +117,7 @@ pub fn complain(kind: &str, message: &str) {
         _ => AnsiColor::Cyan,
     };
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    progress::aside(&wrapped(&format!("{style}{kind}{style:#}: {}", lines.join("\n"))));
+    progress::aside(&format!("{style}{kind}{style:#}: {}", lines.join("\n")));
 }
 
 /// What a compiler said of a source that it did compile.

@@ -45,6 +45,7 @@ pub fn draw(event: Event) {
 
 /// A line that stays, above any bars.
 pub fn aside(line: &str) {
+    let line = super::wrapped_for(std::io::stderr(), line);
     SCREEN.suspend(|| _ = writeln!(anstream::stderr(), "{line}"));
 }
 
