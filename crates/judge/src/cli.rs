@@ -208,15 +208,8 @@ pub struct Bundle {
     /// Print it without building it first
     #[arg(long)]
     pub unchecked: bool,
-    /// Its compiler
-    #[arg(long, value_name = "PROGRAM")]
-    pub compiler: Option<PathBuf>,
-    /// More flags for that, such as "-I library"
-    #[arg(long, allow_hyphen_values = true)]
-    pub flags: Option<String>,
-    /// Show all of a compile error
-    #[arg(long)]
-    pub all_errors: bool,
+    #[command(flatten)]
+    pub building: Building,
 }
 
 #[derive(Args)]
@@ -268,15 +261,8 @@ pub struct Run {
     /// The program's own arguments
     #[arg(last = true)]
     pub arguments: Vec<OsString>,
-    /// Its compiler or interpreter
-    #[arg(long, value_name = "PROGRAM")]
-    pub compiler: Option<PathBuf>,
-    /// More flags for that
-    #[arg(long, allow_hyphen_values = true)]
-    pub flags: Option<String>,
-    /// Show all of a compile error
-    #[arg(long)]
-    pub all_errors: bool,
+    #[command(flatten)]
+    pub building: Building,
     /// Stop it after this much CPU time
     #[arg(long, value_name = "SECONDS", value_parser = checked(check_seconds))]
     pub time_limit: Option<f64>,
@@ -379,15 +365,8 @@ pub struct Judging {
     /// A source file, or any executable [default: the problem's own solver]
     #[arg(short, long, value_name = "FILE", display_order = 0)]
     pub solution: Option<PathBuf>,
-    /// The solution's compiler or interpreter
-    #[arg(long, value_name = "PROGRAM")]
-    pub compiler: Option<PathBuf>,
-    /// More flags for it, such as "-std=c++17 -fsanitize=undefined"
-    #[arg(long, allow_hyphen_values = true)]
-    pub flags: Option<String>,
-    /// Show all of a compile error
-    #[arg(long)]
-    pub all_errors: bool,
+    #[command(flatten)]
+    pub building: Building,
     /// CPU time for each input [default: the problem's, or 2]
     #[arg(long, value_name = "SECONDS", value_parser = checked(check_seconds))]
     pub time_limit: Option<f64>,
@@ -420,6 +399,19 @@ pub struct Judging {
     pub json: bool,
     #[command(flatten)]
     pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Building {
+    /// The solution's compiler or interpreter
+    #[arg(long, value_name = "PROGRAM")]
+    pub compiler: Option<PathBuf>,
+    /// More flags for it, such as "-std=c++17 -fsanitize=undefined"
+    #[arg(long, allow_hyphen_values = true)]
+    pub flags: Option<String>,
+    /// Show all of a compile error
+    #[arg(long)]
+    pub all_errors: bool,
 }
 
 #[derive(Args, Default)]

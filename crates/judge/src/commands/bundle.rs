@@ -17,12 +17,7 @@ const MOST_BYTES: usize = 65_535;
 
 pub fn run(library: &Library, options: &Bundle) -> Result<bool> {
     let origin = &*source::open(library, &options.id)?;
-    let flags = Options {
-        compiler: options.compiler.clone(),
-        flags: options.flags.clone(),
-        all_errors: options.all_errors,
-        ..Options::default()
-    };
+    let flags = options.building.options();
     let source = match origin.own_solution() {
         Some(path) => origin.solution(path, &flags)?,
         None => {

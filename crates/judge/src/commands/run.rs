@@ -4,18 +4,12 @@ use crate::cli::Run;
 use crate::report;
 use anyhow::Result;
 use judge_base::events::Task;
+use judge_formats::ProblemSource;
 use judge_formats::contest_folder::ContestFolder;
-use judge_formats::{Options, ProblemSource};
 use judge_model::{Limits, Verdict};
 
 pub fn run(run: &Run) -> Result<bool> {
-    let flags = Options {
-        compiler: run.compiler.clone(),
-        flags: run.flags.clone(),
-        all_errors: run.all_errors,
-        ..Options::default()
-    };
-    let source = ContestFolder::beside(&run.file)?.solution(&run.file, &flags)?;
+    let source = ContestFolder::beside(&run.file)?.solution(&run.file, &run.building.options())?;
     let source = judge_run::Source { rebuilt: true, ..source };
     let task = Task::start(&format!("building {}", run.file.display()), Some(1));
     let built = judge_run::build(&source)?;

@@ -1,6 +1,6 @@
 //! What `test` and `stress` make of their arguments: a problem, and a solution to judge on it.
 
-use crate::cli::Judging;
+use crate::cli::{Building, Judging};
 use crate::report;
 use anyhow::{Context, Result, ensure};
 use judge_base::events::{self, Task};
@@ -49,6 +49,14 @@ impl Judging {
             interactor: self.interactor.clone(),
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
+            ..self.building.options()
+        }
+    }
+}
+
+impl Building {
+    pub fn options(&self) -> Options {
+        Options {
             compiler: self.compiler.clone(),
             flags: self.flags.clone(),
             all_errors: self.all_errors,
