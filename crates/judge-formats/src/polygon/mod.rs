@@ -104,9 +104,13 @@ impl Polygon {
             .is_some_and(|it| it.inputs == languages::Inputs::Headers)
         {
             source.flags.push(format!("-I{}", self.folder.join(RESOURCES).display()));
-            let older =
+            let year =
                 ["11", "14", "17"].into_iter().find(|year| kind.contains(&format!("g++{year}")));
-            source.flags.extend(older.map(|year| format!("-std=gnu++{year}")));
+            // The plain type is that of the oldest packages.
+            let year = year
+                .or((kind == "cpp.g++").then_some("11"))
+                .or(kind.starts_with("cpp.ms").then_some("17"));
+            source.flags.extend(year.map(|year| format!("-std=gnu++{year}")));
         }
         Ok(source)
     }
