@@ -82,7 +82,7 @@ impl Rig {
     /// Wall-clock seconds and output, from file to file; `None` if it outlasts `patience` seconds.
     pub fn run_within(&self, words: &[String], patience: f64) -> Result<Option<(f64, Vec<u8>)>> {
         let (mut out, mut command) = (tempfile::tempfile_in(self.folder.path())?, command(words));
-        command.stdin(File::open(self.input())?).stdout(out.try_clone()?);
+        command.stdin(File::open(self.input())?).stdout(out.try_clone()?).stderr(Stdio::null());
         let start = Instant::now();
         let mut child = command.spawn().with_context(|| format!("cannot start {}", words[0]))?;
         let Some(status) = child.wait_timeout(Duration::from_secs_f64(patience))? else {
