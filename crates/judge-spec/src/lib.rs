@@ -9,6 +9,7 @@ mod draw;
 mod error;
 pub mod expr;
 pub mod model;
+mod numbers;
 pub mod properties;
 pub mod prose;
 mod range;
@@ -19,8 +20,9 @@ mod syntax;
 
 pub use draw::{Sizes, Style};
 pub use error::SpecError;
+pub use numbers::write_number;
 pub use range::Range;
-pub use read::{Invalid, Observer, write_number};
+pub use read::{Invalid, Observer};
 
 use self::error::{Sources, mistake};
 use self::model::{Model, SlotKind};

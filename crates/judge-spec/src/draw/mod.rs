@@ -19,8 +19,9 @@ use self::style::{Habit, PLAIN};
 use crate::Spec;
 use crate::error::{Mistake, Span, mistake};
 use crate::model::*;
+use crate::numbers::write_number;
 use crate::range::Range;
-use crate::read::{Reader, write_number};
+use crate::read::Reader;
 use foldhash::HashMap;
 use judge_base::dice::Dice;
 

@@ -1,10 +1,14 @@
 //! Reads an input strictly, checking each rule as soon as its names are known.
 
+mod invalid;
+
+pub use invalid::Invalid;
+
 use crate::Spec;
-use crate::error::Span;
 use crate::model::*;
+use crate::numbers::parse_number;
 use crate::properties;
-use crate::range::{LARGEST, Range};
+use crate::range::Range;
 use foldhash::HashMap;
 use judge_base::text;
 
@@ -23,24 +27,6 @@ pub trait Observer {
 }
 
 impl Observer for () {}
-
-/// Where an input goes wrong, and how.
-#[derive(Debug)]
-pub struct Invalid {
-    /// From 1.
-    pub line: usize,
-    /// What it has there.
-    pub what: String,
-    /// The rule that this breaks: its place, and its text.
-    pub(crate) rule: Option<(Span, String)>,
-}
-
-impl std::fmt::Display for Invalid {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.what)?;
-        self.rule.iter().try_for_each(|(_, text)| write!(formatter, ", against `{text}`"))
-    }
-}
 
 type Read<T = ()> = Result<T, Box<Invalid>>;
 
@@ -61,44 +47,6 @@ pub struct Reader<'a, O> {
     /// For each property, the values that it is about and the line of each row.
     rows: Vec<(Vec<i128>, Vec<u32>)>,
     words: HashMap<&'a [u8], i128>,
-}
-
-/// A number that counts in units of ten to the power of minus `scale`, with at least `decimals`.
-pub fn write_number(out: &mut Vec<u8>, value: i128, scale: u32, decimals: u32) {
-    if let (0, Ok(small)) = (scale, i64::try_from(value)) {
-        return out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes());
-    }
-    let digits = format!("{:01$}", value.unsigned_abs(), scale as usize + 1);
-    let (whole, fraction) = digits.split_at(digits.len() - scale as usize);
-    let fraction = &fraction[..fraction.trim_end_matches('0').len().max(decimals as usize)];
-    out.extend(
-        [
-            if value < 0 { "-" } else { "" },
-            whole,
-            if fraction.is_empty() { "" } else { "." },
-            fraction,
-        ]
-        .concat()
-        .bytes(),
-    );
-}
-
-/// `None` unless it is written the plain way: no `+`, no leading 0, no `-0`.
-fn parse_number(token: &[u8], scale: u32, fewest_decimals: u32) -> Option<i128> {
-    let digits = token.strip_prefix(b"-").unwrap_or(token);
-    let (whole, fraction) =
-        match digits.iter().position(|&it| it == b'.').filter(|&it| it + 1 < digits.len()) {
-            Some(point) => (&digits[..point], &digits[point + 1..]),
-            None => (digits, &[][..]),
-        };
-    let is_plain = !matches!(whole, [] | [b'0', _, ..])
-        && (fewest_decimals..=scale).contains(&(fraction.len() as u32));
-    let digit = |value: i128, byte: &u8| {
-        byte.is_ascii_digit().then(|| (10 * value + i128::from(byte - b'0')).min(2 * LARGEST))
-    };
-    let units = whole.iter().chain(fraction).try_fold(0, digit).filter(|_| is_plain)?;
-    let units = units.saturating_mul(10i128.pow(scale - fraction.len() as u32)).min(2 * LARGEST);
-    if digits.len() == token.len() { Some(units) } else { (units != 0).then_some(-units) }
 }
 
 impl<'a, O: Observer> Reader<'a, O> {
@@ -131,65 +79,6 @@ impl<'a, O: Observer> Reader<'a, O> {
             return Err(*reader.unexpected("the end of the input"));
         }
         Ok(reader.seen)
-    }
-
-    #[cold]
-    fn unexpected(&self, wanted: &str) -> Box<Invalid> {
-        let rest = &self.text[self.at..];
-        let found = match rest {
-            [] if self.is_at_line_start => "the end of the input".to_string(),
-            [] => "the end of the input, with no line end".to_string(),
-            [b'\r', ..] => "a CR; lines end with LF alone".to_string(),
-            [b'\n', ..] if self.is_at_line_start => "an empty line".to_string(),
-            [b'\n', ..] => "the end of the line".to_string(),
-            [b' '] | [b' ', b' ' | b'\n' | b'\r', ..] => "a spare space".to_string(),
-            [b' ', ..] if matches!(self.text[..self.at], [] | [.., b' ' | b'\n']) => {
-                "a spare space".to_string()
-            }
-            [b'\t', ..] => "a tab".to_string(),
-            [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-                "a byte-order mark".to_string()
-            }
-            _ => {
-                format!("\"{}\"", text::excerpt(text::tokens(rest).next().unwrap_or_default(), 32))
-            }
-        };
-        Box::new(Invalid {
-            line: self.lines[1],
-            what: format!("expected {wanted}, found {found}"),
-            rule: None,
-        })
-    }
-
-    #[cold]
-    fn against(&self, line: usize, what: &str, rule: &Span) -> Box<Invalid> {
-        Box::new(Invalid {
-            line,
-            what: what.to_string(),
-            rule: Some((rule.clone(), self.spec.sources.quote(rule))),
-        })
-    }
-
-    #[cold]
-    fn broken(&self, rule: &Rule) -> Box<Invalid> {
-        let mut slots = rule.slots();
-        slots.sort_by_key(|&slot| std::cmp::Reverse((self.model.slots[slot].order, slot)));
-        slots.dedup();
-        let describe = |slot: usize| {
-            let (Slot { name, scale, .. }, value, mut shown) =
-                (&self.model.slots[slot], self.values[slot], Vec::new());
-            match self.words.iter().find(|it| self.model.word(slot).is_some() && *it.1 == value) {
-                Some((word, _)) => shown = [b"\"", *word, b"\""].concat(),
-                None if value.abs() > LARGEST => shown.extend(b"out of range"),
-                None => write_number(&mut shown, value, *scale, 0),
-            }
-            format!("{} is {}", text::escape(name.as_bytes()), text::excerpt(&shown, 40))
-        };
-        let mut what = Vec::from_iter(slots.into_iter().take(3).map(describe)).join(" and ");
-        if rule.holds(self.model, &|slot| self.values[slot]).is_none() {
-            what += ", for which the rule cannot be worked out";
-        }
-        self.against(self.lines[0], &what, &rule.span)
     }
 
     #[inline(always)]
