@@ -28,4 +28,6 @@ pub use self::reader::{Integer, Reader};
 pub use self::solver::Solver;
 #[doc(hidden)]
 pub use self::threads::on_threads;
+#[doc(hidden)]
+pub use self::token::parse as parse_token;
 pub use self::writer::Writer;

@@ -10,6 +10,8 @@ use crate::range::Range;
 use std::ops::RangeInclusive;
 
 pub const FILE: usize = 0;
+/// Below this many rounds, the tight loop for a flat list costs more to set up than it saves.
+pub const SHORTEST_FLAT_LIST: usize = 16;
 
 #[derive(Default)]
 pub struct Model {
@@ -106,6 +108,9 @@ pub struct Scope {
     pub inner_scopes: Vec<usize>,
     pub inner_slots: Vec<usize>,
     pub inner_rules: Vec<usize>,
+    /// Its tokens, if it is *flat*: a counted list of a row's or a line's integers, which no rule
+    /// ties to their places or to another list.
+    pub flat_columns: Vec<usize>,
 }
 
 pub enum Step {
@@ -134,6 +139,8 @@ pub struct Rule {
     pub span: Span,
     /// It follows from something else, which gives a better message.
     pub is_implied: bool,
+    /// Of what changes from round to round, it only keeps one slot within a range.
+    pub is_bound: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -255,6 +262,16 @@ impl Model {
     /// The innermost list around a scope's slots, or else the file.
     pub fn list_around(&self, scope: usize) -> usize {
         if self.scopes[scope].kind == ScopeKind::Branch { self.scopes[scope].parent } else { scope }
+    }
+
+    /// The slots of a rule that change with each round of its list, once for each mention.
+    pub fn varying_slots(&self, rule: &Rule) -> Vec<usize> {
+        Vec::from_iter(rule.slots().into_iter().filter(|&slot| self.varies(slot, rule)))
+    }
+
+    pub fn varies(&self, slot: usize, rule: &Rule) -> bool {
+        let list = self.list_around(rule.scope);
+        self.list_around(self.slots[slot].scope) == list || self.scopes[list].twins.contains(&slot)
     }
 
     pub fn word(&self, slot: usize) -> Option<&Word> {

@@ -40,11 +40,21 @@ pub fn of_word(kind: PropertyKind, word: &[u8], letters: &[u8]) -> Option<String
     (!open.is_empty()).then(|| "a bracket stays open".to_string())
 }
 
+/// A long list is held in 64 bits where it can be.
+pub trait Cell: Copy + Ord + std::hash::Hash + std::fmt::Display + Into<i128> {}
+impl Cell for i64 {}
+impl Cell for i128 {}
+
 /// `cells` are rows of `width` values. `vertices` is for a graph.
-pub fn of_list(kind: PropertyKind, cells: &[i128], width: usize, vertices: i128) -> Option<Breach> {
+pub fn of_list<T: Cell>(
+    kind: PropertyKind,
+    cells: &[T],
+    width: usize,
+    vertices: i128,
+) -> Option<Breach> {
     let at = |row: Option<usize>, what: &str| row.map(|row| (Some(row), what.to_string()));
     let unordered =
-        |is_wrong: fn(&[i128]) -> bool| cells.windows(2).position(is_wrong).map(|row| row + 1);
+        |is_wrong: fn(&[T]) -> bool| cells.windows(2).position(is_wrong).map(|row| row + 1);
     match kind {
         PropertyKind::Sorted => {
             at(unordered(|it| it[0] > it[1]), "a value is below the one before it")
@@ -53,7 +63,8 @@ pub fn of_list(kind: PropertyKind, cells: &[i128], width: usize, vertices: i128)
             at(unordered(|it| it[0] >= it[1]), "a value is not above the one before it")
         }
         PropertyKind::Permutation => {
-            let stray = cells.iter().position(|&it| it < 1 || it > cells.len() as i128);
+            let stray =
+                cells.iter().position(|&it| !(1..=cells.len() as i128).contains(&it.into()));
             at(stray, &format!("a value is outside 1 to {}", cells.len()))
                 .or_else(|| of_list(PropertyKind::Distinct, cells, 1, 0))
         }
@@ -69,12 +80,12 @@ fn first_repeat<T: std::hash::Hash + Eq>(
     rows.position(|row| !seen.insert(row))
 }
 
-fn of_graph(kind: PropertyKind, edges: &[[i128; 2]], vertices: i128) -> Option<Breach> {
+fn of_graph<T: Cell>(kind: PropertyKind, edges: &[[T; 2]], vertices: i128) -> Option<Breach> {
     let at = |row: usize, what: &str| {
         Some((Some(row), format!("the edge {} {} {what}", edges[row][0], edges[row][1])))
     };
     if let Some(row) =
-        edges.iter().position(|edge| edge.iter().any(|end| !(1..=vertices).contains(end)))
+        edges.iter().position(|edge| edge.iter().any(|&end| !(1..=vertices).contains(&end.into())))
     {
         return at(row, &format!("has an end outside 1 to {vertices}"));
     }
@@ -99,7 +110,7 @@ fn of_graph(kind: PropertyKind, edges: &[[i128; 2]], vertices: i128) -> Option<B
     }
     let (mut leaders, mut parts) = (Vec::from_iter(0..=vertices.max(0) as u32), vertices);
     for (row, edge) in edges.iter().enumerate() {
-        let [u, v] = edge.map(|end| leader(&mut leaders, end as u32));
+        let [u, v] = edge.map(|end| leader(&mut leaders, end.into() as u32));
         if u == v && kind.is_tree() {
             return at(row, "closes a cycle");
         }
@@ -110,15 +121,18 @@ fn of_graph(kind: PropertyKind, edges: &[[i128; 2]], vertices: i128) -> Option<B
         _ if parts > 1 => Some((None, format!("the graph has {parts} parts"))),
         PropertyKind::Path => {
             let mut degrees = vec![0u8; vertices.max(0) as usize + 1];
-            let mut is_third =
-                |end: i128| (degrees[end as usize] += 1, degrees[end as usize] > 2).1;
+            let mut is_third = |end: T| {
+                let degree = &mut degrees[end.into() as usize];
+                *degree += 1;
+                *degree > 2
+            };
             at(
                 edges.iter().position(|&[u, v]| is_third(u) | is_third(v))?,
                 "is the third at a vertex",
             )
         }
         PropertyKind::Star => {
-            let misses = |centre: &i128| edges.iter().position(|edge| !edge.contains(centre));
+            let misses = |centre: &T| edges.iter().position(|edge| !edge.contains(centre));
             at(
                 edges.first()?.iter().map(misses).collect::<Option<Vec<_>>>()?.into_iter().max()?,
                 "misses the centre",
@@ -137,7 +151,7 @@ fn leader(leaders: &mut [u32], mut vertex: u32) -> u32 {
 }
 
 /// By a search in depth. Vertices are ranked first, as few of them may have edges.
-fn edge_on_cycle(edges: &[[i128; 2]]) -> Option<usize> {
+fn edge_on_cycle<T: Cell>(edges: &[[T; 2]]) -> Option<usize> {
     let mut names = edges.as_flattened().to_vec();
     names.sort_unstable();
     names.dedup();

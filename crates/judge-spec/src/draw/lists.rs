@@ -19,7 +19,7 @@ const ROUND_FUEL: i64 = 200;
 pub struct Rows {
     cells: Vec<i128>,
     /// Whether a plan made them all, so that they need no checking.
-    is_planned: bool,
+    pub is_planned: bool,
     /// The rows again, up to this many cells, for telling a repeat.
     seen: (HashSet<Vec<i128>>, usize),
 }
@@ -54,7 +54,13 @@ impl<'a> Drawer<'a> {
             let is_planned = plans.iter().any(|plan| plan.properties.contains(&property));
             self.rows[property] = Rows { is_planned, ..Rows::default() };
         }
-        let drawn = self.rounds(id, length as usize, &start, &mut plans);
+        let drawn = match self.flat_list(scope, length as usize, &plans) {
+            Some(()) => {
+                self.fuel += ROUND_FUEL * length as i64;
+                Ok(())
+            }
+            None => self.rounds(id, length as usize, &start, &mut plans),
+        };
         start.iter().for_each(|&(slot, range)| self.ranges[slot] = range);
         scope.inner_slots.iter().for_each(|&slot| self.wishes[slot].clear());
         drawn?;

@@ -4,6 +4,7 @@
 //! grown. A round that still breaks a rule is drawn again, and then the round around it, for as long
 //! as the *fuel* lasts. The result is read back before it is returned, so it is never invalid.
 
+mod flat;
 mod graphs;
 mod lists;
 mod plans;

@@ -30,6 +30,24 @@ pub struct Plan {
 }
 
 impl Plan {
+    pub fn slots(&self) -> &[usize] {
+        &self.slots
+    }
+
+    pub fn has(&self, slot: usize) -> bool {
+        self.slots.contains(&slot)
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[i128]> {
+        self.cells.chunks_exact(self.slots.len())
+    }
+
+    /// The cells from a slot's first on, and how far apart its own are.
+    pub fn column(&self, slot: usize) -> Option<(&[i128], usize)> {
+        let place = self.slots.iter().position(|&it| it == slot)?;
+        Some((&self.cells[place..], self.slots.len()))
+    }
+
     pub fn advance(&mut self) {
         self.next += 1;
     }
@@ -71,7 +89,7 @@ impl Drawer<'_> {
         });
         for &id in &ids {
             let [slots] = &model.properties[id].columns[..] else { continue };
-            let is_taken = |slot: &usize| plans.iter().any(|plan| plan.slots.contains(slot));
+            let is_taken = |slot: &usize| plans.iter().any(|plan| plan.has(*slot));
             if slots.iter().any(|slot| {
                 is_taken(slot) || model.slots[*slot].scope != list || model.word(*slot).is_some()
             }) {
@@ -102,7 +120,7 @@ impl Drawer<'_> {
                 && self.habits[slot].order != Order::AsDrawn
                 && !self.is_retrying
                 && model.word(slot).is_none()
-                && plans.iter().all(|plan| !plan.slots.contains(&slot))
+                && plans.iter().all(|plan| !plan.has(slot))
             {
                 let mut values =
                     Vec::from_iter((0..length).map(|_| self.wish(slot, self.ranges[slot])));

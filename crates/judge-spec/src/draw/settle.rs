@@ -15,20 +15,8 @@ const PROBE_FUEL: i64 = 100;
 /// The rules that the quick way applies to each slot, each with whether it can be checked by then.
 pub fn row_rules(model: &Model) -> Vec<Vec<(usize, bool)>> {
     let mut all = vec![Vec::new(); model.slots.len()];
-    for (id, rule) in model.rules.iter().enumerate() {
-        let list = model.list_around(rule.scope);
-        let varies = |slot: &usize| {
-            model.list_around(model.slots[*slot].scope) == list
-                || model.scopes[list].twins.contains(slot)
-        };
-        let own = Vec::from_iter(rule.slots().into_iter().filter(varies));
-        let is_linear = rule
-            .sides
-            .iter()
-            .all(|side| side.linear().is_some() || !side.slots().iter().any(varies));
-        if own.len() == 1 && is_linear && matches!(rule.test, Test::AtMost | Test::Equals) {
-            continue;
-        }
+    for (id, rule) in model.rules.iter().enumerate().filter(|(_, rule)| !rule.is_bound) {
+        let own = model.varying_slots(rule);
         let defines_term = own.iter().any(|&it| matches!(model.slots[it].kind, SlotKind::Term(_)));
         for slot in own {
             let is_last = model.slots[slot].checks.contains(&id);
@@ -48,8 +36,7 @@ impl<'a> Drawer<'a> {
             self.confine_to_row(slot)?;
         }
         let range = self.ranges[slot];
-        let planned = self.wishes[slot].pop().filter(|&wish| range.contains(wish));
-        let wish = planned.unwrap_or_else(|| self.wish(slot, range));
+        let wish = self.next_wish(slot, range);
         match () {
             _ if is_free => self.ranges[slot] = Range::point(wish),
             _ if round.is_careful => self.settle(slot, wish, order, round)?,

@@ -23,6 +23,13 @@ fn root(number: i128, degree: u32) -> i128 {
 }
 
 impl Drawer<'_> {
+    /// The value that was wished ahead for this round, if it still suits.
+    #[inline(always)]
+    pub(super) fn next_wish(&mut self, id: usize, range: Range) -> i128 {
+        let ahead = self.wishes[id].pop().filter(|&wish| range.contains(wish));
+        ahead.unwrap_or_else(|| self.wish(id, range))
+    }
+
     #[inline]
     pub(super) fn wish(&mut self, id: usize, range: Range) -> i128 {
         let slot = &self.model.slots[id];

@@ -1,5 +1,6 @@
 //! Reads an input strictly, checking each rule as soon as its names are known.
 
+mod flat;
 mod invalid;
 
 pub use invalid::Invalid;
@@ -17,6 +18,9 @@ const SPARE_ROUNDS: usize = 10_000_000;
 
 /// Follows a reading. A kind of line has one round, and is no list.
 pub trait Observer {
+    /// Whether it may be told nothing.
+    const IS_IDLE: bool = false;
+
     /// The value of a word means nothing.
     fn token(&mut self, _slot: usize, _text: &[u8], _value: i128) {}
     fn fixed_token(&mut self) {}
@@ -26,7 +30,9 @@ pub trait Observer {
     fn list_end(&mut self, _scope: usize) {}
 }
 
-impl Observer for () {}
+impl Observer for () {
+    const IS_IDLE: bool = true;
+}
 
 type Read<T = ()> = Result<T, Box<Invalid>>;
 
@@ -182,6 +188,26 @@ impl<'a, O: Observer> Reader<'a, O> {
             self.values[total.slot] = total.fold.start();
         }
         scope.inner_slots.iter().for_each(|&slot| self.kept[slot].clear());
+        let rows = count.and_then(|count| usize::try_from(count).ok());
+        let rounds = match rows.filter(|&rows| self.flat_list(scope, rows).is_some()) {
+            Some(rows) => rows,
+            None => self.rounds(id, count)?,
+        };
+        scope
+            .totals
+            .iter()
+            .map(|&it| model.totals[it].slot)
+            .for_each(|slot| self.set(slot, self.values[slot]));
+        if count.is_none() {
+            self.set(scope.length, rounds as i128);
+            self.check(scope.length)?;
+        }
+        scope.totals.iter().try_for_each(|&total| self.check(model.totals[total].slot))
+    }
+
+    /// Returns how many there were.
+    fn rounds(&mut self, id: usize, count: Option<i128>) -> Read<usize> {
+        let scope = &self.model.scopes[id];
         self.observer.list_start(id);
         let mut rounds = 0;
         while count.map_or_else(|| !self.is_at_end_of(scope), |count| (rounds as i128) < count) {
@@ -199,16 +225,7 @@ impl<'a, O: Observer> Reader<'a, O> {
         for &property in &scope.properties {
             self.check_property(property)?;
         }
-        scope
-            .totals
-            .iter()
-            .map(|&it| model.totals[it].slot)
-            .for_each(|slot| self.set(slot, self.values[slot]));
-        if count.is_none() {
-            self.set(scope.length, rounds as i128);
-            self.check(scope.length)?;
-        }
-        scope.totals.iter().try_for_each(|&total| self.check(model.totals[total].slot))
+        Ok(rounds)
     }
 
     fn is_at_end_of(&self, scope: &Scope) -> bool {
@@ -219,11 +236,14 @@ impl<'a, O: Observer> Reader<'a, O> {
         }
     }
 
+    fn vertices(&self, property: &Property) -> i128 {
+        property.vertices.as_ref().and_then(|it| it.value(&|slot| self.values[slot])).unwrap_or(0)
+    }
+
     fn check_property(&mut self, id: usize) -> Read {
-        let (Property { kind, columns, vertices, span, .. }, (cells, lines)) =
-            (&self.model.properties[id], std::mem::take(&mut self.rows[id]));
-        let vertices =
-            vertices.as_ref().and_then(|it| it.value(&|slot| self.values[slot])).unwrap_or(0);
+        let property @ Property { kind, columns, span, .. } = &self.model.properties[id];
+        let ((cells, lines), vertices) =
+            (std::mem::take(&mut self.rows[id]), self.vertices(property));
         match self
             .checks_rules
             .then(|| properties::of_list(*kind, &cells, columns[0].len(), vertices))

@@ -52,7 +52,42 @@ impl Model {
             let last =
                 self.rules[id].slots().into_iter().max_by_key(|&it| (self.slots[it].order, it));
             last.into_iter().for_each(|last| self.slots[last].checks.push(id));
+            self.rules[id].is_bound = self.is_bound(&self.rules[id]);
         }
+        for id in 0..self.scopes.len() {
+            self.scopes[id].flat_columns = self.flat_columns(&self.scopes[id]).unwrap_or_default();
+        }
+    }
+
+    fn is_bound(&self, rule: &Rule) -> bool {
+        let is_linear = |side: &Expr| {
+            side.linear().is_some() || !side.slots().iter().any(|&slot| self.varies(slot, rule))
+        };
+        self.varying_slots(rule).len() == 1
+            && rule.sides.iter().all(is_linear)
+            && matches!(rule.test, Test::AtMost | Test::Equals)
+    }
+
+    fn flat_columns(&self, list: &Scope) -> Option<Vec<usize>> {
+        let tokens = match (list.kind, &list.steps[..]) {
+            (ScopeKind::Row, tokens) | (ScopeKind::Repeat, [tokens @ .., Step::EndLine]) => tokens,
+            _ => return None,
+        };
+        let integer = |step: &Step| match *step {
+            Step::Token(slot) if self.word(slot).is_none() && self.slots[slot].scale == 0 => {
+                Some(slot)
+            }
+            _ => None,
+        };
+        let names_place = |&rule: &usize| self.rules[rule].slots().contains(&list.index);
+        let folded = list.adds.iter().map(|(_, term)| term);
+        let mut gathered = folded.chain(list.feeds.iter().flat_map(|(_, slots)| slots));
+        let is_on_its_own = list.count.is_some()
+            && list.terms.is_empty()
+            && list.twins.is_empty()
+            && !list.inner_rules.iter().any(names_place)
+            && gathered.all(|&slot| slot != list.index);
+        tokens.iter().map(integer).collect::<Option<_>>().filter(|_| is_on_its_own)
     }
 
     fn require_bounds(&self) -> Resolved<()> {

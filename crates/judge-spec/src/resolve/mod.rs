@@ -174,7 +174,8 @@ impl Resolver<'_> {
                 format!("it may make {MOST_RULES} comparisons"),
             ));
         }
-        let mut rule = Rule { sides, test, scope: FILE, span: span.clone(), is_implied };
+        let mut rule =
+            Rule { sides, test, scope: FILE, span: span.clone(), is_implied, is_bound: false };
         rule.scope = self.gather(&rule.slots(), span)?;
         self.model.rules.push(rule);
         Ok(())
