@@ -4,6 +4,7 @@
 //! examples would be to keep it by chance. People type tidy samples, so no one example counts for much.
 
 mod bounds;
+mod formulas;
 mod lists;
 mod relations;
 mod words;
