@@ -223,6 +223,12 @@ impl Guess {
         (0..self.rules.len()).filter(|&it| self.rules[it].size_floor >= Some(least)).collect()
     }
 
+    /// Whether a rule only bars a case that people forget: the least size, or two equal values.
+    pub fn bars_a_corner(&self, rule: usize) -> bool {
+        let Rule { claim, size_floor, .. } = &self.rules[rule];
+        size_floor.is_some() || claim.text().starts_with("distinct(")
+    }
+
     /// The guess without some of its rules, by number. Those that keep names bounded always stay.
     pub fn without(&self, dropped: &[usize]) -> Option<Spec> {
         let kept = self

@@ -168,7 +168,8 @@ impl<'a> Partial<'a> {
         let is_constant = lengths.iter().all(|it| it.is_some() && *it == lengths[0]);
         let is_used = count.places().iter().any(|it| self.used.contains(it));
         let luck = match form {
-            0 => u32::from(lengths.len() > 2) * 3,
+            // Any two lines of one form could be a repeat, and a 2 is seldom far.
+            0 if lengths.len() > 2 => 3 + 2 * u32::from(lengths[0] <= Some(2)),
             2 => 2 * lengths.len().clamp(1 + usize::from(is_used), 4) as u32 - 1,
             4 | 7 => 5,
             _ => 0,
@@ -285,7 +286,8 @@ impl<'a> Partial<'a> {
 fn counts(known: usize) -> Vec<Count> {
     let mut counts = Vec::new();
     for value in known.saturating_sub(MOST_COUNTS)..known {
-        let forms = [(1, 0), (1, -1), (1, 1), (2, 0), (3, 0), (2, -1), (2, 1), (1, -2), (4, 0)];
+        let forms =
+            [(1, 0), (1, -1), (1, 1), (2, 0), (3, 0), (2, -1), (2, 1), (1, -2), (4, 0), (4, -1)];
         counts.extend(forms.map(|(factor, offset)| Count::Linear { value, factor, offset }));
         counts.extend([Count::PowerOfTwo(value), Count::Product(value, value)]);
         counts.extend(

@@ -36,6 +36,41 @@ fn usual_inputs_get_their_specs() {
 }
 
 #[test]
+fn rules_that_take_a_formula_are_seen() {
+    let cases: [(&[&str], &str, &str); 8] = [
+        (&["6 1 0 2", "5 2 1 2", "15 4 3 2"], "5 2 1 2", "3 2 1 2"),
+        (
+            &["3/5 2 1 0/7 2 3 6/13 11 1 10", "2/5 3 3 4/7 1 6 0"],
+            "2/5 2 1 0/7 1 3 4",
+            "2/5 2 1 0/8 1 3 4",
+        ),
+        (&["judge/jugdge", "cat/cast", "tt/ttt"], "tt/cat", "tt/tt"),
+        (&["2 3/10110", "4 2/000011", "1 6/1101111"], "2 4/110110", "2 4/110100"),
+        (&["10 2/1 4", "11 4/1 2 3 6", "10000 3/1 8 64"], "25 2/1 7", "25 2/2 7"),
+        (&["023456789", "459230781"], "123456789", "113456789"),
+        (&["1/1 1 1", "2/1 2 2 1 1 2 1", "3/1 3 2 3 3 2 2 1 1 1 2"], "1/1 1 1", "2/1 2"),
+        (
+            &["3 2/5 1 7/2 2 9", "4 2/1 1 8 3/6 4 4 2", "2 2/9 3/1 5"],
+            "3 2/5 1 7/2 2 9",
+            "3 2/5 1 7",
+        ),
+    ];
+    for (samples, within, outside) in cases {
+        let tight = guess(samples).unwrap().tight;
+        let admits = |input: &str| tight.admits((input.replace('/', "\n") + "\n").as_bytes());
+        assert_eq!([admits(within), admits(outside)], [true, false], "{}", tight.text());
+        assert!(!tight.text().contains("repeat m"), "{}", tight.text());
+    }
+}
+
+#[test]
+fn no_loosening_goes_past_the_power_of_two_that_a_famous_prime_hints_at() {
+    let guess = guess(&["1/998244353", "2/1000000007 4"]).unwrap();
+    let widest = guess.without(&Vec::from_iter(0..guess.odds().len())).unwrap();
+    assert_eq!(widest.limits()["a"].high, (1 << 30) - 1);
+}
+
+#[test]
 fn an_input_past_the_samples_carries_a_doubt() {
     let guess = guess(&["3/5 2 4", "5/1 9 9 3 7", "2/8 1"]).unwrap();
     assert!(guess.doubt(b"2\n1 1\n").shown.is_none());

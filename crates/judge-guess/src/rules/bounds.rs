@@ -5,8 +5,8 @@ use crate::layout::Count;
 use judge_spec::properties::is_prime;
 use std::collections::BTreeSet;
 
-/// The sizes that a search may go to, where the examples are smaller.
-const LARGEST_SIZES: [i128; 2] = [8, 300];
+/// The sizes that a search may go to, where the examples are smaller, with the odds of a limit there.
+const LARGEST_SIZES: [(i128, f64); 3] = [(300, 1.0), (100, 0.2), (8, 0.1)];
 
 /// The least power of ten that is not below a number.
 fn round_up(number: i128) -> i128 {
@@ -117,8 +117,7 @@ impl Miner<'_> {
         floors.dedup_by(|later, earlier| {
             later.0 == earlier.0 && (earlier.1 = earlier.1.max(later.1), true).1
         });
-        let mut ceilings =
-            vec![(high.max(LARGEST_SIZES[1]), 1.0), (high.max(LARGEST_SIZES[0]), 0.1)];
+        let mut ceilings = Vec::from(LARGEST_SIZES.map(|(size, odds)| (high.max(size), odds)));
         ceilings.extend((is_fixed && fixed >= 0.2).then_some((high, fixed)));
         ceilings.dedup_by(|later, earlier| {
             later.0 == earlier.0 && (earlier.1 = earlier.1.max(later.1), true).1
@@ -154,14 +153,14 @@ impl Miner<'_> {
         let natural = if is_near_limit { round_up(reach) } else { reach };
         // With no list to make it hard, a problem that had large values would show one.
         let is_small_by_design =
-            self.table.scopes.len() == 1 && self.examples() > 1 && reach < 10 * unit;
+            self.table.scopes.len() == 1 && self.examples() > 1 && reach <= 10 * unit;
         let is_bound = is_crowded || is_limit || is_small_by_design;
+        // A value just past 10^9 is a famous prime, shown because the limit is 2^30.
+        let roof =
+            if (1_000_000_001..1 << 30).contains(&reach) { (1 << 30) - 1 } else { round_up(reach) };
         let widths = [
-            (round_up(reach).max(1_000_000_000 * unit), 1.0),
-            (
-                round_up(reach).max(100 * unit),
-                if self.table.scopes.len() == 1 { 0.65 } else { 0.4 },
-            ),
+            (roof.max(1_000_000_000 * unit), 1.0),
+            (roof.max(100 * unit), if self.table.scopes.len() == 1 { 0.65 } else { 0.4 }),
             (natural, if is_bound { 0.75 } else { 0.12 }),
         ];
         let mut ceilings = Vec::from(widths);

@@ -18,7 +18,7 @@ fn chance_of<'a>(
         .product()
 }
 
-fn chance_to_differ(count: usize, variety: f64) -> f64 {
+pub fn chance_to_differ(count: usize, variety: f64) -> f64 {
     (0..count.min(5000)).map(|taken| (1.0 - taken as f64 / variety).max(0.0)).product()
 }
 
@@ -80,6 +80,12 @@ impl Miner<'_> {
                 (own.scale == 0 && all(Permutation, 1, shift))
                     .then(|| (format!("permutation({shown})"), posterior(0.4 * usual, whole))),
             );
+        }
+        // A list in order may have to start at the start, as a set of coins does.
+        let starts_at_one = own.scale == 0 && lists.iter().all(|list| list[0] == 1);
+        if starts_at_one && all(Increasing, 1, 0) && !all(Permutation, 1, 0) {
+            let chance = 0.5f64.powi(lists.len().min(20) as i32);
+            found.push((format!("min({name}) = 1"), posterior(0.08 * usual, chance)));
         }
         let distinct = posterior(0.2 * usual, differ);
         found.extend(is_distinct.then(|| (format!("distinct({name})"), distinct)));

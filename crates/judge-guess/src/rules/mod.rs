@@ -186,9 +186,9 @@ impl Miner<'_> {
         let is_alone = self.table.columns.iter().filter(|it| it.line == own.line).count() == 1
             && !self.table.scopes[scope].is_row;
         let is_telling = word.high() >= 3 && (is_alone || word.low() < word.high());
-        let is_binary = word.high() >= 5
-            && own.tokens.iter().all(|it| it.iter().all(|digit| b"01".contains(digit)))
-            && own.tokens.iter().any(|it| it[1..].contains(&b'1'));
+        // 10, 11 and 10000 are numbers.
+        let is_binary = own.tokens.iter().all(|it| it.iter().all(|digit| b"01".contains(digit)))
+            && own.tokens.iter().any(|it| it.len() >= 5 && it[1..].contains(&b'1'));
         let is_too_large = values.iter().any(|it| it.abs() > 10i128.pow(28));
         if is_too_large
             || (scale == 0

@@ -1,6 +1,6 @@
 //! What two names keep between them: an order or a difference.
 
-use super::{Claim, Miner, Series, posterior};
+use super::{Claim, Miner, posterior};
 use crate::table::FILE;
 use std::collections::BTreeSet;
 
@@ -26,7 +26,8 @@ impl Miner<'_> {
                     _ => {}
                 }
             }
-            self.length_by_multiple(own);
+            self.length_by_formula(own);
+            self.whole_line(own);
             self.bound_by_place(own);
             self.bound_by_two(own);
         }

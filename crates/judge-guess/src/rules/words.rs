@@ -1,5 +1,6 @@
 //! What words keep: their letters, a few fixed spellings, and how often a letter comes.
 
+use super::lists::chance_to_differ;
 use super::{Claim, Miner, posterior};
 use crate::table::FILE;
 use judge_spec::model::PropertyKind::{Balanced, Distinct, Sorted};
@@ -110,7 +111,10 @@ impl Miner<'_> {
                 self.add_other(format!("permutation({name})"), 0.95)
             }
             _ if scope == FILE && all(Distinct) => {
-                self.add_other(format!("distinct({name})"), posterior(0.04, by_chance(0.6)))
+                let differ =
+                    |word: &&[u8]| chance_to_differ(word.len(), wide.len() as f64).max(0.1);
+                let chance = words.iter().map(differ).product::<f64>().min(by_chance(0.6));
+                self.add_other(format!("distinct({name})"), posterior(0.04, chance))
             }
             _ => {}
         }
@@ -158,7 +162,12 @@ impl Miner<'_> {
             .iter()
             .filter(|it| it.scope == scope && !it.is_size && it.scale == 0 && !is_row)
         {
-            if other.values.iter().zip(&counts).all(|(value, count)| value <= count) {
+            if other.values == counts {
+                found.push((
+                    format!("{counted} = {}", other.name),
+                    posterior(0.1, 0.2f64.powi(weight)),
+                ));
+            } else if other.values.iter().zip(&counts).all(|(value, count)| value <= count) {
                 found.push((
                     format!("{} <= {counted}", other.name),
                     posterior(0.2, 0.7f64.powi(weight)),
