@@ -15,6 +15,7 @@ mod near;
 mod postings;
 mod prefixes;
 mod projections;
+#[cfg(feature = "shortcuts")]
 mod repeats;
 mod scan;
 mod search;

@@ -3,9 +3,8 @@
 
 use crate::codes::Coded;
 use crate::cost;
-use crate::repeats::Repeats;
-use crate::table::{Match, Table, score};
-use crate::tuning::{Strategy, Tuning};
+use crate::table::{Match, score};
+use crate::tuning::Tuning;
 use fastio::prefetch;
 
 /// Lists are copied in whole steps, because a loop that ends at each list's own end mispredicts.
@@ -39,12 +38,9 @@ pub fn search(
                 // A count at or below `zero` means none, so the counts need no clearing between users.
                 let mut counts = vec![0u32; coded.moments.len()];
                 let mut buffer = Vec::new();
-                if cfg!(feature = "shortcuts")
-                    && frequent.is_none()
-                    && few_hits(coded, hits, tuning)
-                {
-                    return postings.search_sparse(coded, first_user, best, &mut counts);
-                }
+                #[cfg(feature = "shortcuts")]
+                let mut repeats = (frequent.is_none() && few_hits(coded, hits, tuning))
+                    .then(|| crate::repeats::Repeats::new(counts.len()));
                 for (user, best) in (first_user..).zip(best) {
                     let zero = (user * coded.users.width) as u32;
                     postings.look_ahead(
@@ -52,11 +48,21 @@ pub fn search(
                         coded.users.width,
                     );
                     let met = postings.gather(coded.users.row(user), &mut buffer);
-                    let mut leader = *best;
+                    // How many meetings with each moment go uncounted.
+                    let (first, mut leader) = (0, *best);
+                    #[cfg(feature = "shortcuts")]
+                    let (met, first) = repeats.as_mut().map_or((met, first), |repeats| {
+                        leader = met
+                            .iter()
+                            .copied()
+                            .reduce(u32::min)
+                            .map_or(leader, |it| Match::new(1, it));
+                        (repeats.among(met), 1)
+                    });
                     for &moment in met {
                         let count = &mut counts[moment as usize];
                         *count = zero.max(*count) + 1;
-                        leader = leader.max(Match::new(*count - zero, moment));
+                        leader = leader.max(Match::new(*count - zero + first, moment));
                     }
                     if let Some(Coded { users, moments, .. }) = frequent {
                         for &moment in met {
@@ -76,38 +82,13 @@ pub fn search(
 }
 
 /// Whether users meet few moments twice. Forced postings take this way too, as a split takes the other.
+#[cfg(feature = "shortcuts")]
 fn few_hits(coded: &Coded, hits: u64, tuning: Tuning) -> bool {
-    tuning.strategy == Some(Strategy::Postings)
+    tuning.strategy == Some(crate::tuning::Strategy::Postings)
         || hits * 4 < coded.users.len() as u64 * coded.moments.len() as u64
 }
 
 impl Postings {
-    /// Counts only the moments that a user meets again.
-    #[inline(always)]
-    fn search_sparse(
-        &self,
-        coded: &Coded,
-        first_user: usize,
-        best: &mut [Match],
-        counts: &mut [u32],
-    ) {
-        let Table { width, cells } = &coded.users;
-        let (mut buffer, mut repeats) = (Vec::new(), Repeats::new(counts.len()));
-        for (user, best) in (first_user..).zip(best) {
-            let zero = (user * width) as u32;
-            self.look_ahead(&cells[(user + 1) * width..], *width);
-            let met = self.gather(coded.users.row(user), &mut buffer);
-            if !met.is_empty() {
-                *best = Match::new(1, met.iter().fold(u32::MAX, |earliest, &it| it.min(earliest)));
-            }
-            for &moment in repeats.among(met) {
-                let count = &mut counts[moment as usize];
-                *count = zero.max(*count) + 1;
-                *best = Match::new(*count - zero + 1, moment).max(*best);
-            }
-        }
-    }
-
     fn new(coded: &Coded, lengths: Vec<u32>) -> Postings {
         // While the lists fill, `starts[c + 1]` is where the next moment of code `c` goes.
         let mut starts = Vec::with_capacity(lengths.len() + 1);

@@ -13,29 +13,7 @@ pub fn run(task: impl Task) {
 struct Avx2(__m256i);
 
 impl Bits for Avx2 {
-    #[inline(always)]
-    fn splat(word: u64) -> Self {
-        // SAFETY: see the type.
-        Avx2(unsafe { _mm256_set1_epi64x(word as i64) })
-    }
-
-    #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        // SAFETY: see the type.
-        Avx2(unsafe { _mm256_and_si256(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn or(self, other: Self) -> Self {
-        // SAFETY: see the type.
-        Avx2(unsafe { _mm256_or_si256(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn xor(self, other: Self) -> Self {
-        // SAFETY: see the type.
-        Avx2(unsafe { _mm256_xor_si256(self.0, other.0) })
-    }
+    by_intrinsics!(_mm256_set1_epi64x, and: _mm256_and_si256, or: _mm256_or_si256, xor: _mm256_xor_si256);
 
     #[inline(always)]
     fn is_full(self) -> bool {

@@ -13,29 +13,7 @@ pub fn run(task: impl Task) {
 struct Avx512(__m512i);
 
 impl Bits for Avx512 {
-    #[inline(always)]
-    fn splat(word: u64) -> Self {
-        // SAFETY: see the type.
-        Avx512(unsafe { _mm512_set1_epi64(word as i64) })
-    }
-
-    #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        // SAFETY: see the type.
-        Avx512(unsafe { _mm512_and_si512(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn or(self, other: Self) -> Self {
-        // SAFETY: see the type.
-        Avx512(unsafe { _mm512_or_si512(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn xor(self, other: Self) -> Self {
-        // SAFETY: see the type.
-        Avx512(unsafe { _mm512_xor_si512(self.0, other.0) })
-    }
+    by_intrinsics!(_mm512_set1_epi64, and: _mm512_and_si512, or: _mm512_or_si512, xor: _mm512_xor_si512);
 
     #[inline(always)]
     fn is_full(self) -> bool {

@@ -6,6 +6,23 @@
 //! is done once all have.
 #![allow(unsafe_code)]
 
+/// The plain methods of `Bits`, for a type that wraps a register and exists only where it may.
+#[cfg(target_arch = "x86_64")]
+macro_rules! by_intrinsics {
+    ($splat:ident, $($name:ident: $intrinsic:ident),*) => {
+        #[inline(always)]
+        fn splat(word: u64) -> Self {
+            // SAFETY: see the type.
+            Self(unsafe { $splat(word as i64) })
+        }
+        $(#[inline(always)]
+        fn $name(self, other: Self) -> Self {
+            // SAFETY: see the type.
+            Self(unsafe { $intrinsic(self.0, other.0) })
+        })*
+    };
+}
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
