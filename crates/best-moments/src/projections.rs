@@ -60,8 +60,9 @@ pub fn search(
     // Where the moments outnumber the possible rows, the first subset answers most users.
     let possible: f64 = coded.starts.windows(2).map(|it| f64::from(it[1] - it[0])).product();
     let likely_subsets = if possible <= moment_count as f64 { 1 } else { attributes.min(4) };
+    // Packing the rows costs as much as one more.
     if bits.iter().map(|&bits| u64::from(bits)).sum::<u64>() > 64
-        || !worthwhile(likely_subsets as f64, pending.len())
+        || !worthwhile(likely_subsets as f64 + 1.0, pending.len())
     {
         return 0;
     }
