@@ -5,6 +5,7 @@ mod finish;
 mod formulas;
 mod layout;
 mod properties;
+mod totals;
 
 use crate::error::{Mistake, Span, mistake};
 use crate::expr::Expr;
