@@ -43,9 +43,10 @@ pub fn with_headers(mut source: Source, folders: &[PathBuf]) -> Source {
 
 /// What `make` gives, kept in the cache for as long as `key` stays the same.
 pub fn cached(key: &[&[u8]], make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-    let path = cache::folder(Part::Tests)?.join(files::hash(key));
+    let name = files::hash(key);
+    let path = cache::folder(Part::Tests)?.join(&name);
     if let Ok(mut stored) = cache::hold(&path).and_then(|_held| std::fs::read(&path)) {
-        let seal = stored.split_off(stored.len().saturating_sub(files::hash(key).len()));
+        let seal = stored.split_off(stored.len().saturating_sub(name.len()));
         if seal == files::hash([&stored]).as_bytes() {
             return Ok(stored);
         }
@@ -79,10 +80,17 @@ pub fn submission(name: String, source: Source, rules: Vec<Rule>, files: NamedFi
         flags: source.flags.clone(),
         expectation: Expectation::Rules(rules),
         slowness: None,
-        enter: Box::new(move |limits| match roles::enter(&source, limits, &files) {
-            Err(error) if error.is::<Unavailable>() => Ok(Entry::Skipped(format!("{error:#}"))),
-            entry => entry,
+        enter: Box::new(move |limits| {
+            skipped_if_unavailable(roles::enter(&source, limits, &files))
         }),
+    }
+}
+
+/// A submission in a language that this machine lacks is no fault of the package.
+pub fn skipped_if_unavailable(entry: Result<Entry>) -> Result<Entry> {
+    match entry {
+        Err(error) if error.is::<Unavailable>() => Ok(Entry::Skipped(format!("{error:#}"))),
+        entry => entry,
     }
 }
 

@@ -3,6 +3,7 @@
 use super::settings::Version;
 use super::yaml::Node;
 use super::{Package, programs};
+use crate::sources_only::skipped_if_unavailable;
 use anyhow::Result;
 use judge_base::events;
 use judge_model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
@@ -75,10 +76,7 @@ pub fn read(package: &Arc<Package>) -> Result<Vec<Submission>> {
         let source = Source { entry: setting("entrypoint"), rebuilt, ..path.clone().into() };
         let (package, code) = (package.clone(), setting("language"));
         let enter = Box::new(move |limits| {
-            match enter(&package, source.clone(), code.as_deref(), limits) {
-                Err(error) if error.is::<Unavailable>() => Ok(Entry::Skipped(format!("{error:#}"))),
-                entry => entry,
-            }
+            skipped_if_unavailable(enter(&package, source.clone(), code.as_deref(), limits))
         });
         submissions.push(Submission {
             name,
