@@ -15,7 +15,9 @@ pub use score::GroupResult;
 
 use anyhow::Result;
 use judge_base::events::Task;
-use judge_model::{Case, Cause, Conditions, Contestant, Diagnosis, Ending, Outcome, Problem};
+use judge_model::{
+    Case, Cause, Conditions, Contestant, Diagnosis, Ending, Outcome, Problem, Verdict,
+};
 
 /// A case, and how a solution failed it.
 #[derive(Clone)]
@@ -25,6 +27,13 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// Whether the solution ended well and printed nothing, where there is an answer.
+    pub fn is_mute(&self) -> bool {
+        self.outcome.verdict() == Verdict::Wa
+            && self.outcome.transcript.is_none()
+            && self.outcome.output.trim_ascii().is_empty()
+    }
+
     /// Runs a crash again in a debug build, for its cause and place. The verdict stays.
     pub fn explain(
         &self,

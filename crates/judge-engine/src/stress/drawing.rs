@@ -8,6 +8,7 @@ use super::attempt::{AnswerFrom, Attempt, NoAnswer};
 use super::search::{CASES_BEFORE_LARGE, GRACE, LARGE_CASES};
 use super::shortcuts::is_audited;
 use super::{Budget, Counterexample, Passes, Provenance, StressTest};
+use crate::Finding;
 use anyhow::{Result, anyhow, ensure};
 use judge_base::dice::Dice;
 use judge_base::events::Task;
@@ -29,7 +30,7 @@ const MOST_REPEATS: u64 = 3000;
 const TINY: Extent = Extent { bytes: 60, largest: 100 };
 /// The steps of a search by a guess: the share of the budget by which each ends, and the highest odds
 /// that its inputs are invalid.
-const STEPS: [(f64, f64); 3] = [(0.55, 0.0), (0.85, 0.22), (1.0, 0.36)];
+const STEPS: [(f64, f64); 3] = [(0.45, 0.0), (0.85, 0.22), (1.0, 0.36)];
 
 /// What a naive solver's time may grow with.
 #[derive(Clone, Copy)]
@@ -239,6 +240,23 @@ impl Drawing<'_> {
             .or_else(fallback)
     }
 
+    /// Right solutions crash, hang or say nothing on invalid inputs, far more often than wrong ones
+    /// do just outside the samples. The exceptions are the corners that people forget.
+    fn is_set_aside(&self, guess: &Guess, finding: &Finding, broken: &[usize]) -> bool {
+        let Some(cause) = &finding.outcome.cause else { return false };
+        let mut passes = lock(&self.passes);
+        let is_unlikely =
+            passes.lacks_a_rule() || broken.iter().any(|&it| !guess.bars_a_corner(it));
+        if !is_unlikely || (cause.verdict() == Verdict::Wa && !finding.is_mute()) {
+            return false;
+        }
+        broken.iter().for_each(|&rule| lock(&self.trials)[rule][1] += 1);
+        let input = text::head(&finding.case.input, 4);
+        passes.unlikely.add(&anyhow!("{} on{input}", cause.verdict()));
+        self.repeats.fetch_add(1, Relaxed);
+        true
+    }
+
     fn try_case(&self, ground: Ground, number: u64) -> Result<Option<Counterexample>> {
         let (stress, problem) = (self.stress, self.stress.plain.problem);
         let (is_large, is_guess) =
@@ -319,6 +337,11 @@ impl Drawing<'_> {
         let mut finding = result?;
         if finding.outcome.close_call && finding.outcome.verdict() == Verdict::Tle {
             finding = stress.confirmed(attempt, true)?;
+        }
+        if let Ground::Guessed(guess, _) = ground
+            && self.is_set_aside(guess, &finding, &broken)
+        {
+            return Ok(None);
         }
         if finding.outcome.cause.is_some() {
             return Ok(Some(Counterexample {

@@ -23,6 +23,8 @@ pub struct Passes {
     pub dropped: Skipped,
     /// Those of them that it crashed on, though they kept every guessed rule.
     pub dropped_tight: u64,
+    /// Guessed inputs that the solution gave no answer to, and that are most likely invalid.
+    pub unlikely: Skipped,
     /// The highest setting of each parameter.
     pub reached: Settings,
     any_input: bool,
@@ -56,7 +58,14 @@ impl Passes {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let large = self.large_skipped.warning("large case", "could not be made");
         let unfinished = self.unfinished.warning("case", "went unanswered");
-        [self.lack_of_variety(), large, unfinished].into_iter().flatten()
+        let unlikely =
+            self.unlikely.warning("failing input", "went unreported, as most likely invalid");
+        [self.lack_of_variety(), large, unfinished, unlikely].into_iter().flatten()
+    }
+
+    /// Whether the naive solver crashes so often within the guess that it has to lack a rule.
+    pub fn lacks_a_rule(&self) -> bool {
+        self.dropped_tight >= 3 && 10 * self.dropped_tight > self.passed
     }
 
     fn lack_of_variety(&self) -> Option<String> {

@@ -78,7 +78,6 @@ impl StressReport {
     pub fn doubt(&self, failure: &Failure) -> Option<String> {
         let guessed = failure.reduction.guessed.as_ref()?;
         let every = if guessed.examples.is_some() { "example" } else { "sample" };
-        let Passes { passed, dropped_tight, .. } = self.passes;
         match &guessed.doubt.shown {
             Some((what, rule)) if rule.is_empty() => {
                 Some(format!("{what} here, unlike in any {every}"))
@@ -87,9 +86,16 @@ impl StressReport {
             None if guessed.examples == Some(1) => {
                 Some("the guess rests on this one input".to_string())
             }
-            None if dropped_tight >= 3 && 10 * dropped_tight > passed => Some(format!(
-                "the naive solver crashed on {dropped_tight} such inputs, so a rule is missing"
+            None if self.passes.lacks_a_rule() => Some(format!(
+                "the naive solver crashed on {} such inputs, so a rule is missing",
+                self.passes.dropped_tight
             )),
+            None if guessed.examples.is_none()
+                && guessed.certain.is_none()
+                && failure.reduction.finding.is_mute() =>
+            {
+                Some("nothing is printed here, so the statement may rule the case out".to_string())
+            }
             None => None,
         }
     }

@@ -31,6 +31,25 @@ fn a_finding_outside_the_samples_carries_a_doubt() {
 }
 
 #[test]
+fn a_crash_outside_the_samples_is_only_a_warning_unless_at_a_corner() {
+    let folder = with_samples(&SUM.replace("print s", "if (NF > 8) exit 1; print s"), SUM);
+    let done = folder.judge("stress a.sh --json --cases 600");
+    assert_eq!(done.expect(0, "unreported, as most likely invalid").json()["verdict"], "AC");
+    let folder = with_samples(&SUM.replace("print s", "if (NF == 1) exit 1; print s"), SUM);
+    assert_eq!(
+        folder.judge("stress a.sh --json --cases 300").expect(1, "").json()["verdict"],
+        "RE"
+    );
+}
+
+#[test]
+fn a_finding_with_no_output_carries_a_doubt() {
+    let folder = with_samples(&SUM.replace("print s", "if (s != 2) print s"), SUM);
+    let report = folder.judge("stress a.sh --json --cases 500").expect(1, "").json();
+    assert_eq!(report["doubt"], "nothing is printed here, so the statement may rule the case out");
+}
+
+#[test]
 fn the_naive_solver_is_evidence() {
     let picky = SUM.replace("print s", "if (NF == 4) exit 1; print s");
     let folder = with_samples(&SUM.replace("print s", "print NF == 4 ? 0 : s"), &picky);
