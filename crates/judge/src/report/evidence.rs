@@ -21,9 +21,14 @@ pub fn screen_width() -> usize {
     terminal_width().unwrap_or(80).max(20)
 }
 
+/// What an indented line may hold before it is cut.
+pub fn indented_width() -> usize {
+    screen_width().saturating_sub(8).max(20)
+}
+
 /// Indented, with no line past the screen's edge.
 fn narrow<'a>(lines: impl Iterator<Item = &'a [u8]>) -> String {
-    let most = screen_width().saturating_sub(8).max(20);
+    let most = indented_width();
     lines.map(|line| format!("    {}\n", text::excerpt(line, most))).collect()
 }
 

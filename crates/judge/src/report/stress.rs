@@ -59,10 +59,9 @@ fn of_guess(spec: &Spec) -> String {
     let (layout, rules) = spec.text().split_once("\n\n").unwrap_or((spec.text(), ""));
     let mut lines = Vec::from_iter(layout.lines().map(String::from));
     for (number, rule) in rules.lines().enumerate() {
-        match lines
-            .last_mut()
-            .filter(|line| number > 0 && line.len() + rule.len() < evidence::screen_width() - 8)
-        {
+        match lines.last_mut().filter(|line| {
+            number > 0 && line.len() + "; ".len() + rule.len() <= evidence::indented_width()
+        }) {
             Some(line) => *line += &format!("; {rule}"),
             None => lines.push(rule.to_string()),
         }

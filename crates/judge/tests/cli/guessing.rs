@@ -23,6 +23,16 @@ fn samples_are_enough() {
 }
 
 #[test]
+fn no_rule_of_the_guess_is_cut_to_fit_the_screen() {
+    let folder =
+        Folder::with(&[("a.sh", "#!echo 1"), ("brute.sh", "#!awk 'END { print NR < 4 }'")]);
+    folder.test("1", "4 2\n1 2\n3 4\n", "1\n");
+    folder.test("2", "5 1\n2 5\n", "1\n");
+    folder.test("3", "3 2\n1 2\n2 3\n", "1\n");
+    folder.judge("stress a.sh --cases 200").expect(1, "simple(n, u, v)");
+}
+
+#[test]
 fn a_finding_outside_the_samples_carries_a_doubt() {
     let folder = with_samples(&SUM.replace("print s", "print NF == 1 ? 0 : s"), SUM);
     let report = folder.judge("stress a.sh --json --cases 300").expect(1, "").json();
