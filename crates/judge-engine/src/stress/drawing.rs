@@ -5,6 +5,7 @@
 //! is searched tightly first, and then with ever likelier rules left out.
 
 use super::attempt::{AnswerFrom, Attempt, NoAnswer};
+use super::pace::{Extent, Pace};
 use super::search::{CASES_BEFORE_LARGE, GRACE, LARGE_CASES};
 use super::shortcuts::is_audited;
 use super::{Budget, Counterexample, Passes, Provenance, StressTest};
@@ -21,41 +22,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// The naive solver is given up after the first, and is not asked for the like again after the second.
-const NAIVE_PATIENCE: Duration = Duration::from_millis(1000);
-const NAIVE_PACE: Duration = Duration::from_millis(250);
 /// After this many draws in a row with nothing new, the small inputs are taken to be used up.
 const MOST_REPEATS: u64 = 3000;
-/// A naive solver that crashes on an input up to this size is at fault, and not just out of room.
-const TINY: Extent = Extent { bytes: 60, largest: 100 };
 /// The steps of a search by a guess: the share of the budget by which each ends, and the highest odds
 /// that its inputs are invalid.
 const STEPS: [(f64, f64); 3] = [(0.45, 0.0), (0.85, 0.22), (1.0, 0.36)];
-
-/// What a naive solver's time may grow with.
-#[derive(Clone, Copy)]
-struct Extent {
-    bytes: usize,
-    largest: u64,
-}
-
-impl Extent {
-    fn of(input: &[u8]) -> Extent {
-        let value =
-            |token: &[u8]| str::from_utf8(token).ok()?.parse::<i64>().ok().map(i64::unsigned_abs);
-        let numbers =
-            Vec::from_iter(text::tokens(input).map(|token| value(token).ok_or(token.len())));
-        // A number counts as two bytes, so that its size is not counted twice.
-        Extent {
-            bytes: numbers.iter().map(|it| it.err().unwrap_or(2)).sum(),
-            largest: numbers.into_iter().flatten().max().unwrap_or(0),
-        }
-    }
-
-    fn is_near_or_past(self, slow: Extent) -> bool {
-        4 * self.bytes >= 3 * slow.bytes && self.largest >= slow.largest / 4
-    }
-}
 
 /// Where a step draws from.
 #[derive(Clone, Copy)]
@@ -76,7 +47,7 @@ struct Drawing<'a> {
     repeats: AtomicU64,
     /// The number of the next small case.
     next: AtomicU64,
-    slow: Mutex<Vec<Extent>>,
+    pace: Mutex<Pace>,
     /// For each guessed rule: the inputs that broke it, and those of them that the naive solver failed.
     trials: Mutex<Vec<[u32; 2]>>,
 }
@@ -98,7 +69,7 @@ impl StressTest<'_> {
             tried: Mutex::default(),
             repeats: AtomicU64::new(0),
             next: AtomicU64::new(0),
-            slow: Mutex::default(),
+            pace: Mutex::default(),
             trials: Mutex::default(),
         }
     }
@@ -263,8 +234,7 @@ impl Drawing<'_> {
             (matches!(ground, Ground::Large(_)), matches!(ground, Ground::Guessed(..)));
         let made =
             self.input(ground, number).map(|(input, broken)| (Extent::of(&input), input, broken));
-        let is_slow =
-            |extent: Extent| lock(&self.slow).iter().any(|&slow| extent.is_near_or_past(slow));
+        let is_slow = |extent: Extent| lock(&self.pace).is_slow(extent);
         let is_worth_trying = |(extent, input, _): &(Extent, Vec<u8>, _)| {
             (is_large || !is_slow(*extent)) && lock(&self.tried).insert(files::hash([input]))
         };
@@ -292,28 +262,32 @@ impl Drawing<'_> {
         }
 
         let has_solver = stress.has_trusted_solver();
+        let patience = lock(&self.pace).patience() * if is_large { 2 } else { 1 };
         let mut attempt = Attempt::new(&input, &problem.loosest_arguments, AnswerFrom::Naive);
         let (asked, cutoff) =
             (Instant::now(), self.budget.time.map(|time| self.start + time + GRACE));
         (attempt.answer_from, attempt.answer_by) = match () {
             _ if has_solver && (is_large || extent.bytes > 1024) => (AnswerFrom::Solver, cutoff),
             _ if is_slow(extent) => (AnswerFrom::Nobody, None),
-            _ => (AnswerFrom::Naive, Some(asked + NAIVE_PATIENCE * if is_large { 2 } else { 1 })),
+            _ => (AnswerFrom::Naive, Some(asked + patience)),
         };
         let mut result = stress.confirmed(attempt, is_large || is_audited(number));
         let lacks_answer =
             result.as_ref().is_err_and(|error| error.is::<NoAnswer>()) && !workers::must_stop();
         let is_late = attempt.answer_by.is_some_and(|it| Instant::now() >= it);
-        let took =
-            asked.elapsed().as_secs_f64() - result.as_ref().map_or(0.0, |it| it.outcome.seconds);
-        let is_past_tiny = extent.bytes > TINY.bytes || extent.largest > TINY.largest;
-        if is_past_tiny
-            && !is_large
-            && (took > NAIVE_PACE.as_secs_f64() || (lacks_answer && !is_guess))
-            || (is_large && lacks_answer)
-        {
-            lock(&self.slow).push(extent);
+        let solving = result.as_ref().map_or(0.0, |it| it.outcome.seconds);
+        let took = asked.elapsed().saturating_sub(Duration::from_secs_f64(solving));
+        let (is_past_tiny, mut pace) = (!extent.is_tiny(), lock(&self.pace));
+        match (attempt.answer_from, &result) {
+            (AnswerFrom::Naive, Ok(_)) if extent.is_tiny() => pace.note_answer(took),
+            (AnswerFrom::Naive, Err(_)) if is_late => pace.note_wait_in_vain(),
+            _ => {}
         }
+        let is_behind = pace.is_sluggish(took) || (lacks_answer && !is_guess);
+        if (is_past_tiny && !is_large && is_behind) || (is_large && lacks_answer) {
+            pace.avoid(extent);
+        }
+        drop(pace);
         if is_guess {
             // Where every sample has an answer, an input without one is most likely invalid.
             let is_mute = result.as_ref().is_ok_and(|it| {

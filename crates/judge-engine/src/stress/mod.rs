@@ -5,6 +5,7 @@ mod candidates;
 mod drawing;
 mod examples;
 mod inputs;
+mod pace;
 mod passes;
 mod schedule;
 mod search;
