@@ -52,7 +52,7 @@ impl<'a> Shortcuts<'a> {
 
 /// Whether a case is run the plain way even if it would pass.
 pub fn is_audited(case: u64) -> bool {
-    [1, 4, 16, 64].contains(&case) || case.is_multiple_of(256)
+    [1, 4, 8, 16, 64].contains(&case) || case.is_multiple_of(256)
 }
 
 impl<'a> StressTest<'a> {
