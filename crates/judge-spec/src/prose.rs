@@ -71,6 +71,7 @@ fn sentence(model: &Model, claim: &Claim) -> Sentence {
                 String::from_utf8_lossy(&Vec::from_iter(class)).into_owned(),
             )
         }
+        Claim::AtPlaces(claim, _) => sentence(model, claim),
         Claim::Property(name, arguments) => {
             Sentence::Property(name.clone(), arguments.iter().map(|it| tex(model, it).0).collect())
         }
@@ -90,9 +91,14 @@ pub fn tex_of_name(name: &str) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    text.chars()
-        .flat_map(|it| "#$%&_{}".contains(it).then_some('\\').into_iter().chain([it]))
-        .collect()
+    let letter = |letter: char| match letter {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!(r"\{letter}"),
+        '\\' => r"\textbackslash{}".to_string(),
+        '^' => r"\textasciicircum{}".to_string(),
+        '~' => r"\textasciitilde{}".to_string(),
+        _ => letter.to_string(),
+    };
+    text.chars().map(letter).collect()
 }
 
 /// A round one is a power of ten, or a small multiple of one.
@@ -106,6 +112,14 @@ pub fn tex_of_number(number: i128) -> String {
         }
         _ => plain,
     }
+}
+
+fn is_in_row(model: &Model, name: &str) -> bool {
+    model.slots.iter().any(|it| it.name == name && model.scopes[it.scope].kind == ScopeKind::Row)
+}
+
+fn is_word(model: &Model, name: &str) -> bool {
+    (0..model.slots.len()).any(|it| model.slots[it].name == name && model.word(it).is_some())
 }
 
 fn tex(model: &Model, formula: &Formula) -> (String, Binding) {
@@ -133,22 +147,21 @@ fn tex(model: &Model, formula: &Formula) -> (String, Binding) {
         }
         Form::Word(word) => atom(format!(r"\texttt{{{}}}", escaped(word))),
         Form::Name(name) => {
-            let is_in_row = model
-                .slots
-                .iter()
-                .any(|it| it.name == *name && model.scopes[it.scope].kind == ScopeKind::Row);
-            atom(tex_of_name(name) + if is_in_row { "_i" } else { "" })
+            atom(tex_of_name(name) + if is_in_row(model, name) { "_i" } else { "" })
         }
         Form::Bars(inner) => atom(format!("|{}|", tex(model, inner).0)),
         Form::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
-            ("sum", [inner]) => {
-                (format!(r"\sum {}", within(inner, Binding::Product)), Binding::Product)
-            }
-            ("len", [Formula { form: Form::Name(name), .. }]) => {
+            ("sum", [inner]) => (format!(r"\sum {}", within(inner, Binding::Power)), Binding::Sum),
+            // Around the name of a number, bars would be its absolute value.
+            ("len", [Formula { form: Form::Name(name), .. }])
+                if is_in_row(model, name) || is_word(model, name) =>
+            {
                 atom(format!("|{}|", tex_of_name(name)))
             }
             ("abs", [inner]) => atom(format!("|{}|", tex(model, inner).0)),
-            ("index", _) => atom("i".to_string()),
+            ("index", [Formula { form: Form::Name(name), .. }]) if is_in_row(model, name) => {
+                atom("i".to_string())
+            }
             _ => atom(format!(r"\operatorname{{{name}}}({})", listed(model, arguments))),
         },
         Form::Binary(op, left, right) => {
@@ -159,9 +172,12 @@ fn tex(model: &Model, formula: &Formula) -> (String, Binding) {
                 Op::Subtract if matches!(left.form, Form::Number(Decimal { units: 0, .. })) => {
                     (format!("-{}", within(right, Binding::Product)), Binding::Sum)
                 }
-                Op::Add => joined("+", [Binding::Sum; 2]),
+                Op::Add => joined("+", [Binding::Sum, Binding::Product]),
                 Op::Subtract => joined("-", [Binding::Sum, Binding::Product]),
-                Op::Remainder => joined(r"\bmod", [Binding::Product, Binding::Power]),
+                Op::Remainder => {
+                    let [left, right] = [left, right].map(|it| within(it, Binding::Power));
+                    (format!(r"{left} \bmod {right}"), Binding::Sum)
+                }
                 Op::Divide => atom(format!(
                     r"\lfloor {} \rfloor",
                     joined("/", [Binding::Product, Binding::Power]).0
@@ -180,6 +196,26 @@ fn tex(model: &Model, formula: &Formula) -> (String, Binding) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn rules_that_differ_read_differently() {
+        let rules = [
+            "sum(a % 2) = 0",
+            "sum(a) % 2 = 0",
+            "sum(a * k) = 0",
+            "sum(a) * k = 0",
+            "a % 2 * k = 0",
+            "a % (2 * k) = 0",
+            "len(x) <= 3",
+            "abs(x) <= 3",
+            "a <= index(a)",
+            "a <= index(x)",
+        ];
+        let spec = "k; repeat k { x a[k] }; 1 <= k <= 3; 0 <= a, x <= 9";
+        let spec = Spec::parse("", spec).unwrap();
+        let said = rules.map(|rule| format!("{:?}", spec.sentences(Some(rule))));
+        assert_eq!(std::collections::BTreeSet::from_iter(&said).len(), rules.len(), "{said:#?}");
+    }
 
     #[test]
     fn rules_read_as_in_a_statement() {

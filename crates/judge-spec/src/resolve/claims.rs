@@ -5,7 +5,9 @@ use super::{Resolved, Resolver};
 use crate::error::{Span, mistake};
 use crate::expr::Expr;
 use crate::model::*;
-use crate::syntax::{Claim, Decimal, Form, Formula, MOST_DECIMALS, Relation};
+use crate::syntax::{
+    Claim, Comparison, Decimal, Form, Formula, MOST_DECIMALS, Relation, comparisons,
+};
 
 fn decimals_of(formula: &Formula) -> Option<&[Formula]> {
     match &formula.form {
@@ -18,53 +20,10 @@ fn is_word(formula: &Formula) -> bool {
     matches!(formula.form, Form::Word(_))
 }
 
-/// Each two formulas that a chain compares. `1 <= a <= n, 1 <= b <= m` is two chains.
-fn pairs<'a>(
-    lists: &'a [Vec<Formula>],
-    relations: &[Relation],
-) -> Vec<(&'a Formula, Relation, &'a Formula, bool)> {
-    let is_named_elsewhere = |place: usize, formula: &Formula| {
-        let others = lists
-            .iter()
-            .enumerate()
-            .filter(|(other, _)| *other != place)
-            .flat_map(|(_, list)| list);
-        matches!(&formula.form, Form::Name(name) if others.flat_map(Formula::names).any(|it| it == name))
-    };
-    let breaks_at = |place: usize| {
-        let is_bound = |it: &Formula| it.names().is_empty() || is_named_elsewhere(place, it);
-        place > 0
-            && place + 1 < lists.len()
-            && lists[place].len() > 1
-            && lists[place].iter().any(is_bound)
-    };
-    let mut pairs = Vec::new();
-    for first in 0..relations.len() {
-        let mut relation = relations[first];
-        for last in first + 1..lists.len() {
-            let lefts = &lists[first][usize::from(breaks_at(first))..];
-            let rights = if breaks_at(last) { &lists[last][..1] } else { &lists[last][..] };
-            pairs.extend(lefts.iter().flat_map(|left| {
-                rights.iter().map(move |right| (left, relation, right, last == first + 1))
-            }));
-            // A kind of line may lack the middle of a chain, and is still bound by its ends.
-            relation = match (relation, relations.get(last).filter(|_| !breaks_at(last))) {
-                (Relation::AtMost | Relation::Below, Some(Relation::Below))
-                | (Relation::Below, Some(Relation::AtMost)) => Relation::Below,
-                (Relation::AtLeast | Relation::Above, Some(Relation::Above))
-                | (Relation::Above, Some(Relation::AtLeast)) => Relation::Above,
-                (same, Some(&next)) if same == next && same != Relation::Differs => same,
-                _ => break,
-            };
-        }
-    }
-    pairs
-}
-
 impl Resolver<'_> {
     /// Learns which names are words and which are real, as every formula depends on that.
     pub(super) fn set_kinds(&mut self, claim: &Claim, span: &Span) -> Resolved<()> {
-        match claim {
+        match claim.plain() {
             Claim::Letters(names, letters) => {
                 names.iter().try_for_each(|name| self.make_word(name, Some(letters)))
             }
@@ -75,7 +34,7 @@ impl Resolver<'_> {
                 names.iter().try_for_each(|name| self.make_word(name, None))
             }
             Claim::Chain(lists, relations) => {
-                for (left, relation, right, _) in pairs(lists, relations) {
+                for Comparison { left, relation, right, .. } in comparisons(lists, relations) {
                     for (own, other, is_left) in [(left, right, true), (right, left, false)] {
                         if is_word(other)
                             && relation == Relation::Equals
@@ -197,31 +156,36 @@ impl Resolver<'_> {
                 names.iter().try_for_each(|name| self.one_of(name, values, span))
             }
             Claim::Property(property, arguments) => self.property(property, arguments, span),
-            Claim::Chain(lists, relations) => {
-                for (left, relation, right, is_direct) in pairs(lists, relations) {
-                    let is_in_branch =
-                        |formula| self.branches(&[formula]).is_ok_and(|all| all != [None]);
-                    // A kind of line may lack a link of the chain, and has to keep the rest.
-                    if (is_direct || is_in_branch(left) || is_in_branch(right))
-                        && decimals_of(left).or(decimals_of(right)).is_none()
-                    {
-                        self.comparison(
-                            left,
-                            relation,
-                            right,
-                            span,
-                            is_direct && lists.len() == 2,
-                        )?;
-                    }
-                }
-                Ok(())
+            Claim::Chain(lists, relations) => self.chain(&comparisons(lists, relations), span),
+            Claim::AtPlaces(claim, places) => {
+                self.add_claim(claim, span)?;
+                self.require_every_place(claim, places, span)
             }
         }
     }
 
+    /// A kind of line may lack a link of the chain, and has to keep the rest.
+    fn chain(&mut self, all: &[Comparison], span: &Span) -> Resolved<()> {
+        for &Comparison { left, relation, right, sign } in all {
+            let is_in_branch = |it| self.branches(&[it]).is_ok_and(|all| all != [None]);
+            let is_needed = sign.is_some() || is_in_branch(left) || is_in_branch(right);
+            if is_needed && decimals_of(left).or(decimals_of(right)).is_none() {
+                self.comparison(left, relation, right, span)?;
+            }
+        }
+        for same_sign in all.chunk_by(|a, b| a.sign == b.sign).filter(|it| it[0].sign.is_some()) {
+            let mut outcomes =
+                same_sign.iter().map(|it| self.shared_branches(&[it.left, it.right], span));
+            if !outcomes.clone().any(|it| it.is_ok()) {
+                outcomes.next().transpose()?;
+            }
+        }
+        Ok(())
+    }
+
     fn one_of(&mut self, name: &Formula, values: &[Formula], span: &Span) -> Resolved<()> {
         let mut slots = Vec::new();
-        for branch in self.branches(&[name])? {
+        for branch in self.shared_branches(&[name], span)? {
             let typed = self.typed(name, branch)?;
             let scope = self.gather(&typed.expr.slots(), span)?;
             slots.push((typed.is_word, self.term(typed, scope, &name.span)?));
@@ -260,7 +224,6 @@ impl Resolver<'_> {
         relation: Relation,
         right: &Formula,
         span: &Span,
-        is_alone: bool,
     ) -> Resolved<()> {
         let names = [left.names(), right.names()].concat();
         let is_another_place =
@@ -278,15 +241,7 @@ impl Resolver<'_> {
         if relation == Relation::Equals && is_word(right) && matches!(left.form, Form::Name(_)) {
             return self.one_of(left, std::slice::from_ref(right), span);
         }
-        let branches = self.branches(&[left, right])?;
-        if branches.is_empty() && is_alone {
-            return Err(mistake(
-                span,
-                "no kind of line has all these names",
-                "compare `min`, `max` or `sum` of one",
-            ));
-        }
-        for branch in branches {
+        for branch in self.branches(&[left, right])? {
             let (a, b) = (self.typed(left, branch)?, self.typed(right, branch)?);
             if a.is_word != b.is_word
                 || (a.is_word && !matches!(relation, Relation::Equals | Relation::Differs))

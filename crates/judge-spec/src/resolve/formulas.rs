@@ -58,6 +58,13 @@ impl Resolver<'_> {
         self.slots_named(name, &formula.span).is_ok_and(|slots| self.model.word(slots[0]).is_some())
     }
 
+    /// Whether it is a word that is given by its letters, and not by a list of spellings.
+    pub(super) fn is_spelt_freely(&self, formula: &Formula) -> bool {
+        let Form::Name(name) = &formula.form else { return false };
+        let slots = self.slots_named(name, &formula.span).unwrap_or_default();
+        slots.iter().filter_map(|&it| self.model.word(it)).any(|word| !word.letters.is_empty())
+    }
+
     /// Whether a call folds a whole list, so that its names need not be in one line with others.
     fn is_total(&self, function: &str, arguments: &[Formula]) -> bool {
         match (function, arguments) {
@@ -101,6 +108,21 @@ impl Resolver<'_> {
             }
         }
         Ok(common)
+    }
+
+    /// As [`Self::branches`], for a rule that would check nothing without one.
+    pub(super) fn shared_branches(
+        &self,
+        formulas: &[&Formula],
+        span: &Span,
+    ) -> Resolved<Vec<Option<usize>>> {
+        Some(self.branches(formulas)?).filter(|all| !all.is_empty()).ok_or_else(|| {
+            mistake(
+                span,
+                "no kind of line has all these names",
+                "give them one name in each kind, or compare `min`, `max` or `sum` of one",
+            )
+        })
     }
 
     /// Whether a total is over a list within a line, and so is itself in that line.

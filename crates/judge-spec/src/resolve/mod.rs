@@ -4,6 +4,7 @@ mod claims;
 mod finish;
 mod formulas;
 mod layout;
+mod places;
 mod properties;
 mod totals;
 

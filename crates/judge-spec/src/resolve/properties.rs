@@ -56,7 +56,7 @@ impl Resolver<'_> {
             }
         };
         let mut all = Vec::new();
-        for branch in self.branches(&Vec::from_iter(columns))? {
+        for branch in self.shared_branches(&Vec::from_iter(columns), span)? {
             if !self.letter_property(kind, columns, branch, span)? {
                 all.push(self.columns(kind, columns, branch, span)?);
             }
@@ -86,7 +86,7 @@ impl Resolver<'_> {
     }
 
     fn prime(&mut self, argument: &Formula, span: &Span) -> Resolved<()> {
-        for branch in self.branches(&[argument])? {
+        for branch in self.shared_branches(&[argument], span)? {
             let value = self.integer(argument, branch)?;
             self.add_rule([value, Number(0)], Test::IsPrime, span, false)?;
         }

@@ -15,6 +15,15 @@ impl Resolver<'_> {
         span: &Span,
         branch: Option<usize>,
     ) -> Resolved<Typed> {
+        if let ("count", [word, _]) = (function, arguments)
+            && self.is_spelt_freely(word)
+        {
+            return Err(mistake(
+                span,
+                "in a word, `count` counts one letter",
+                "to count whole words in a list, name them all, as in `s in {\"add\", \"ask\"}`",
+            ));
+        }
         let branches = if self.folds_a_row(arguments) {
             vec![branch]
         } else {

@@ -176,7 +176,17 @@ fn formulas(tokens: &mut Tokens) -> Parsed<Vec<Formula>> {
     separated(1.., needed(formula, "a number or a name"), mark(',')).parse_next(tokens)
 }
 
+/// With any places after it, as statements give them.
 fn claim(tokens: &mut Tokens) -> Parsed<Claim> {
+    let places = delimited(mark('('), plain_claim, needed(mark(')'), "`)`"));
+    let (claim, places) = (plain_claim, opt(places)).parse_next(tokens)?;
+    Ok(match places {
+        Some(places) => Claim::AtPlaces(claim.into(), places.into()),
+        None => claim,
+    })
+}
+
+fn plain_claim(tokens: &mut Tokens) -> Parsed<Claim> {
     let mut first = formulas(tokens)?;
     let letters =
         token(
@@ -207,13 +217,6 @@ fn claim(tokens: &mut Tokens) -> Parsed<Claim> {
             delimited(opening, formulas, needed(mark('}'), "`}`")).parse_next(tokens)?,
         )
     };
-    // A statement's "(1 ≤ i ≤ N)" says no more than that the rule holds for every value.
-    let is_about_places = |token: &Token| matches!(&token.kind, Kind::Name(name) if ["i", "j"].contains(&name.as_str()));
-    let inside = winnow::token::take_till(1.., |token: Token| {
-        matches!(token.kind, Kind::Mark(')') | Kind::End)
-    });
-    opt((mark('('), inside.verify(|inside: Tokens| inside.iter().any(is_about_places)), mark(')')))
-        .parse_next(tokens)?;
     Ok(claim)
 }
 

@@ -1,8 +1,10 @@
 //! A spec as it is written.
 
+mod chains;
 mod grammar;
 mod tokens;
 
+pub use chains::{Comparison, comparisons};
 pub use grammar::parse;
 pub use tokens::Decimal;
 
@@ -59,6 +61,8 @@ pub enum Claim {
     OneOf(Vec<Formula>, Vec<Formula>),
     Letters(Vec<Formula>, Vec<u8>),
     Property(String, Vec<Formula>),
+    /// A claim, and the places that a statement says it is for, as in `(1 <= i <= n)`.
+    AtPlaces(Box<Claim>, Box<Claim>),
 }
 
 #[derive(Debug)]
@@ -75,6 +79,22 @@ pub enum Statement {
     Line(Vec<Vec<(Item, Span)>>),
     Repeat(Option<Formula>, Vec<(Statement, Span)>),
     Rule(Claim),
+}
+
+impl Claim {
+    /// Itself, less what it says of places.
+    pub fn plain(&self) -> &Claim {
+        if let Claim::AtPlaces(claim, _) = self { claim } else { self }
+    }
+
+    pub fn formulas(&self) -> Vec<&Formula> {
+        match self {
+            Claim::Chain(lists, _) => lists.iter().flatten().collect(),
+            Claim::OneOf(names, values) => names.iter().chain(values).collect(),
+            Claim::Letters(all, _) | Claim::Property(_, all) => all.iter().collect(),
+            Claim::AtPlaces(claim, _) => claim.formulas(),
+        }
+    }
 }
 
 impl Formula {

@@ -181,7 +181,10 @@ pub fn cut(source: &str) -> Result<Vec<Token>, Mistake> {
         // It takes nothing where there is no filler.
         _ = filler(&mut text);
         let (start, rest) = (text.current_token_start(), *text.as_ref());
-        let Some(first) = rest.chars().next() else { return Ok(tokens) };
+        let Some(first) = rest.chars().next() else {
+            let mut statements = tokens.split(|token| token.kind == Kind::End);
+            return statements.try_for_each(|it| refuse_flat_power(source, it)).map(|()| tokens);
+        };
         let here = start..start + first.len_utf8();
         let last = tokens.last().map_or(&Kind::End, |token| &token.kind);
         let is_bullet = *last == Kind::End && (rest.starts_with("- ") || rest.starts_with("* "));
@@ -211,6 +214,42 @@ pub fn cut(source: &str) -> Result<Vec<Token>, Mistake> {
         let is_joined = tokens.last().is_some_and(|last| last.span.end == start);
         tokens.push(Token { kind, span: start..text.current_token_start(), is_joined });
     }
+}
+
+/// The power that a number would be if its last digits were raised, where limits are such powers.
+fn raised_again(digits: &str) -> Option<String> {
+    let of_ten = digits.strip_prefix("10").filter(|it| !it.starts_with('0'));
+    let of_two = digits.strip_prefix('2');
+    match (of_ten.map(str::parse), of_two.map(str::parse)) {
+        (Some(Ok(exponent @ 3..=18)), _) => Some(format!("10^{exponent}")),
+        (_, Some(Ok(exponent @ (30 | 31 | 32 | 60 | 63 | 64)))) => Some(format!("2^{exponent}")),
+        _ => None,
+    }
+}
+
+/// Copying from a page turns 10⁵ into 105. Such text has signs that nobody types, and no power left.
+fn refuse_flat_power(source: &str, statement: &[Token]) -> Result<(), Mistake> {
+    let is_power = |it: &Token| matches!(it.kind, Kind::Op(Op::Power) | Kind::Exponent(_));
+    let is_typeset = |it: &Token| {
+        matches!(it.kind, Kind::Relation(_) | Kind::Op(_)) && !source[it.span.clone()].is_ascii()
+    };
+    let is_copied = statement.iter().any(is_typeset) && !statement.iter().any(is_power);
+    for (place, token) in statement.iter().enumerate() {
+        let digits = &source[token.span.clone()];
+        let Some(power) = raised_again(digits) else { continue };
+        let is_factor = matches!(
+            statement[..place],
+            [.., Token { kind: Kind::Number(_), .. }, Token { kind: Kind::Op(Op::Multiply), .. }]
+        );
+        if is_copied || (is_factor && power.starts_with("10")) {
+            return Err(mistake(
+                &token.span,
+                format!("this may be {power}, flattened by copying"),
+                format!("write {power}; or {digits}e0, if {digits} is meant"),
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn unknown(rest: &str, here: &Span) -> Mistake {
