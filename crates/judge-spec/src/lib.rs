@@ -6,6 +6,7 @@
 
 mod bounds;
 mod draw;
+mod ends;
 mod error;
 pub mod expr;
 pub mod model;
@@ -19,6 +20,7 @@ pub mod standalone;
 mod syntax;
 
 pub use draw::{Sizes, Style};
+pub use ends::End;
 pub use error::SpecError;
 pub use numbers::write_number;
 pub use range::Range;
@@ -65,6 +67,11 @@ impl Spec {
         });
         let model = model.map_err(|mistake| sources.show(mistake))?;
         Ok(Spec { sources, model })
+    }
+
+    /// As its file has it.
+    pub fn without_added_rules(&self) -> Result<Spec, SpecError> {
+        Spec::parse("the spec", &self.sources.text[..self.sources.end_of_file()])
     }
 
     /// With any rules that were added.
@@ -136,6 +143,19 @@ impl Spec {
 
     /// A valid input. One of the [`Style::SHAPES`] and a seed give the same bytes in every release.
     pub fn draw(&self, style: &Style, seed: u64) -> Result<Vec<u8>, SpecError> {
-        draw::draw(self, style, seed).map_err(|mistake| self.sources.show(mistake))
+        self.draw_or_fall_short(style, seed).map(|(input, _)| input)
+    }
+
+    /// As [`Self::draw`]. If the input is not as large as the style asks, the rule that was in the way
+    /// comes with it.
+    pub fn draw_or_fall_short(
+        &self,
+        style: &Style,
+        seed: u64,
+    ) -> Result<(Vec<u8>, Option<String>), SpecError> {
+        let (input, obstacle) =
+            draw::draw(self, style, seed).map_err(|it| self.sources.show(it))?;
+        let wants_most = matches!(style.sizes, Sizes::Most | Sizes::MostParts);
+        Ok((input, obstacle.filter(|_| wants_most).map(|rule| self.sources.quote(&rule))))
     }
 }

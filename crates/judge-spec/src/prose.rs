@@ -26,17 +26,9 @@ impl Spec {
     /// Those of these `rules`, which have to suit it; or else its own.
     pub fn sentences(&self, rules: Option<&str>) -> Vec<Sentence> {
         let statements = crate::syntax::parse(&format!("{}\n", rules.unwrap_or(self.text())));
-        statements.map(|all| sentences(&self.model, &all)).unwrap_or_default()
+        let statements = statements.unwrap_or_default();
+        Statement::claims(&statements).iter().map(|it| sentence(&self.model, it.0)).collect()
     }
-}
-
-fn sentences(model: &Model, statements: &[(Statement, crate::error::Span)]) -> Vec<Sentence> {
-    let each = statements.iter().flat_map(|(statement, _)| match statement {
-        Statement::Rule(claim) => vec![sentence(model, claim)],
-        Statement::Repeat(_, body) => sentences(model, body),
-        Statement::Line(_) => Vec::new(),
-    });
-    each.collect()
 }
 
 fn sentence(model: &Model, claim: &Claim) -> Sentence {

@@ -158,3 +158,13 @@ fn a_chain_binds_nothing_through_a_kind_of_line_that_never_comes() {
     assert!(Spec::parse("spec", text).unwrap().admits(b"1\n2\n"));
     assert_eq!(draw(text, "min", 1), b"1\n2\n");
 }
+
+#[test]
+fn an_input_that_falls_short_of_the_limits_names_the_rule_in_its_way() {
+    let obstacle = |rules: &str| {
+        let spec = Spec::parse("", &format!("n; a[n]; 1 <= n <= 1e4; 1 <= a <= 1e9; {rules}"));
+        spec.unwrap().draw_or_fall_short(&Style::shape("max").unwrap(), 1).unwrap().1
+    };
+    assert_eq!(obstacle("sorted(a)"), None);
+    assert!(obstacle("sorted(a); sum(a) <= 1e9").is_some());
+}

@@ -121,3 +121,57 @@ fn an_untidy_input_is_put_right() {
         assert_eq!(spec.tidy(typed.into()), tidy.as_bytes());
     }
 }
+
+#[test]
+fn a_comma_parts_rules_only_where_a_list_would_make_no_sense() {
+    for (rules, limits) in [
+        ("1 <= n, m <= 1000, n + m <= 1500", [(1, 1000), (1, 1000)]),
+        ("1 <= n, m <= 9, 2 <= n", [(1, 9), (2, 9)]),
+        ("1 <= n <= 9, 2 <= m <= n", [(2, 9), (2, 9)]),
+        ("1 <= n <= 9; 1 <= m <= n, m + n <= 6", [(1, 5), (1, 5)]),
+        ("n, m >= 3, n <= 5, m <= 7", [(3, 7), (3, 5)]),
+        ("9 >= n, m, 0 <= n; m >= 1", [(1, 9), (0, 9)]),
+    ] {
+        let found = parse(&format!("n m; {rules}")).limits();
+        assert_eq!(Vec::from_iter(found.values().map(|it| (it.low, it.high))), limits, "{rules}");
+    }
+}
+
+#[test]
+fn a_rule_that_would_be_misread_is_refused_with_its_cause() {
+    let list = "n; p[n]; 1 <= n <= 9; 0 <= p <= 9";
+    let kinds = "k; repeat k { 1 a | 2 c }; 1 <= k, a, c <= 9";
+    let words = "n; repeat n { s }; 1 <= n <= 9; s in [a-z]; len(s) <= 9";
+    for (spec, rule, cause) in [
+        ("n", "1≤n≤2⋅105", "10^5"),
+        ("n", "1 <= n <= 2*105", "10^5"),
+        ("n", "1≤n≤1018", "10^18"),
+        ("n", "0≤n<230", "2^30"),
+        (list, "p >= 1 (2 <= i <= n)", "some places only"),
+        (list, "p >= 1 (1 <= i < n)", "some places only"),
+        (list, "p >= 1 (i != 3)", "some places only"),
+        (kinds, "distinct(a, c)", "no kind of line"),
+        (kinds, "prime(a + c)", "no kind of line"),
+        (kinds, "2 <= a < c <= 8", "no kind of line"),
+        (words, "count(s, \"ab\") <= 1", "counts one letter"),
+    ] {
+        let said = Spec::parse("", &format!("{spec}\n{rule}")).err().expect(rule).to_string();
+        assert!(said.contains(cause), "{said}");
+    }
+    parse("n; p[n - 1]; 2 <= n <= 105; 1 <= p_i <= 9 (2 <= i <= n); 0 < p (0 <= i < n - 1)");
+    parse("h w; repeat h { a[w] }; 1 ≤ h, w ≤ 105e0; 1 <= a <= 9 (1 <= i <= h, 1 <= j <= w)");
+}
+
+#[test]
+fn the_ends_of_sums_and_real_numbers_are_known() {
+    let spec = parse(
+        "t; repeat t { n x }; 1 <= t, n <= 9; sum(n) <= 12; sum(n) <= 99; 0 <= x < 1; decimals(x) <= 1",
+    );
+    let ends = spec.further_ends();
+    assert_eq!(
+        Vec::from_iter(
+            ends.iter().map(|it| (&it.equation[..], it.is_reached_by(b"2\n9 0.9\n3 0.5\n")))
+        ),
+        [("sum(n) = 12", true), ("x = 0", false), ("x = 1 - 1e-1", true)]
+    );
+}

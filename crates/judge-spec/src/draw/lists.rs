@@ -13,6 +13,7 @@ const MOST_TRIES: [usize; 2] = [60, 8];
 const FIRST_CAREFUL_TRY: usize = 4;
 /// What a round earns when it is done, so that a large input may waste more than a small one.
 const ROUND_FUEL: i64 = 200;
+const ROUND_EFFORT: usize = 10;
 
 /// The rows of a property so far.
 #[derive(Default)]
@@ -42,6 +43,7 @@ impl<'a> Drawer<'a> {
         if length > (MOST_BYTES / 2) as i128 {
             return Err(Failure::TooLarge(&scope.span));
         }
+        self.spend(ROUND_EFFORT * length as usize);
         let slots = scope.inner_slots.iter().chain(&scope.twins);
         let start = Vec::from_iter(slots.map(|&slot| (slot, self.ranges[slot])));
         scope.inner_slots.iter().for_each(|&slot| self.kept[slot].clear());

@@ -28,6 +28,9 @@ use judge_base::dice::Dice;
 
 /// About half a second of work that is thrown away. A unit is about the work for one byte.
 const FUEL: i64 = 30_000_000;
+/// Recorded inputs depend on how fuel is counted, and it leaves out plans and narrowing. So once the
+/// sizes are given up, those have this budget of their own, in the same units.
+const MOST_EFFORT: u64 = 100_000_000;
 const MOST_ATTEMPTS: usize = 400;
 const MOST_BYTES: usize = 256 << 20;
 
@@ -54,6 +57,7 @@ struct Drawer<'a> {
     sizes: Sizes,
     dice: Dice,
     fuel: i64,
+    effort: std::cell::Cell<u64>,
     out: Vec<u8>,
     is_at_line_start: bool,
     /// A habit that led to a conflict would only do so again.
@@ -86,13 +90,19 @@ fn fuel_for(style: &Style) -> i64 {
     }
 }
 
-pub fn draw(spec: &Spec, style: &Style, seed: u64) -> Result<Vec<u8>, Mistake> {
+/// An input, and the rule for which it is far smaller than its style asks, if it is.
+pub fn draw(spec: &Spec, style: &Style, seed: u64) -> Result<(Vec<u8>, Option<Span>), Mistake> {
     let (mut drawer, mut culprit) = (Drawer::new(&spec.model, style, seed), 0..0);
+    let mut obstacle = None;
     for attempt in 0..MOST_ATTEMPTS {
         let fuel = drawer.fuel;
+        if drawer.gives_up_sizes(attempt) && obstacle.is_none() {
+            obstacle = Some(culprit.clone());
+            drawer.effort.set(0);
+        }
         match drawer.attempt(attempt) {
             Ok(()) => match Reader::read(spec, &drawer.out, true, &mut ()) {
-                Ok(_) => return Ok(drawer.out),
+                Ok(_) => return Ok((drawer.out, obstacle)),
                 Err(invalid) => culprit = invalid.rule.map_or(culprit, |(span, _)| span),
             },
             Err(Failure::Stuck(rule)) => culprit = rule.clone(),
@@ -105,7 +115,7 @@ pub fn draw(spec: &Spec, style: &Style, seed: u64) -> Result<Vec<u8>, Mistake> {
             }
         }
         drawer.fuel = drawer.fuel.min(fuel) - 2 * drawer.out.len() as i64;
-        if drawer.fuel < 0 {
+        if drawer.fuel < 0 || (obstacle.is_some() && drawer.effort.get() > MOST_EFFORT) {
             break;
         }
     }
@@ -125,6 +135,7 @@ impl<'a> Drawer<'a> {
             sizes: style.sizes,
             dice: Dice::new(seed),
             fuel: fuel_for(style),
+            effort: 0.into(),
             out: Vec::new(),
             is_at_line_start: true,
             is_retrying: false,
@@ -142,6 +153,14 @@ impl<'a> Drawer<'a> {
         }
     }
 
+    fn spend(&self, effort: usize) {
+        self.effort.set(self.effort.get() + effort as u64);
+    }
+
+    fn gives_up_sizes(&self, attempt: usize) -> bool {
+        attempt >= 8 || (attempt > 0 && self.fuel < fuel_for(self.style) / 2)
+    }
+
     /// Later attempts give up the style's values, and then its sizes.
     fn attempt(&mut self, attempt: usize) -> Drawn<'a> {
         self.out.clear();
@@ -153,7 +172,7 @@ impl<'a> Drawer<'a> {
             self.habits.fill(habit);
             self.is_favoured.fill(true);
         }
-        if attempt >= 8 || (attempt > 0 && self.fuel < fuel_for(self.style) / 2) {
+        if self.gives_up_sizes(attempt) {
             let most = if let Sizes::About(tokens) = self.style.sizes {
                 tokens.max(16).ilog2() as usize
             } else {

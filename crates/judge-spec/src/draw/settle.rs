@@ -92,6 +92,7 @@ impl<'a> Drawer<'a> {
     }
 
     pub(super) fn narrow(&mut self, order: usize, round: Round) -> Drawn<'a> {
+        self.spend(PROBE_FUEL as usize);
         self.model.narrow(round.scope, order, &mut self.ranges).map_err(Failure::Stuck)
     }
 
@@ -102,6 +103,7 @@ impl<'a> Drawer<'a> {
         order: usize,
         scope: usize,
     ) -> Drawn<'a, Vec<Range>> {
+        self.spend(PROBE_FUEL as usize);
         let mut ranges = self.ranges.clone();
         for &(slot, range) in confined {
             ranges[slot] = Some(ranges[slot].meet(range))

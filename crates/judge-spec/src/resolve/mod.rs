@@ -37,8 +37,7 @@ pub fn resolve(
     statements: &[(Statement, Span)],
     end_of_file: usize,
 ) -> Resolved<Model> {
-    let mut claims = Vec::new();
-    collect_claims(statements, &mut claims);
+    let mut claims = Statement::claims(statements);
     let is_layout = |(statement, _): &&(Statement, Span)| !matches!(statement, Statement::Rule(_));
     if let Some((_, span)) =
         statements.iter().filter(is_layout).find(|(_, span)| span.start >= end_of_file)
@@ -75,19 +74,6 @@ fn with_claims(
     counts.into_iter().try_for_each(|(scope, count)| resolver.set_count(scope, count))?;
     claims.iter().try_for_each(|(claim, span)| resolver.add_claim(claim, span))?;
     resolver.finish()
-}
-
-fn collect_claims<'a>(
-    statements: &'a [(Statement, Span)],
-    claims: &mut Vec<(&'a Claim, &'a Span)>,
-) {
-    for (statement, span) in statements {
-        match statement {
-            Statement::Rule(claim) => claims.push((claim, span)),
-            Statement::Repeat(_, body) => collect_claims(body, claims),
-            Statement::Line(_) => {}
-        }
-    }
 }
 
 impl Resolver<'_> {

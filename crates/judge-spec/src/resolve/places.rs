@@ -5,7 +5,7 @@ use super::{Resolved, Resolver};
 use crate::error::{Span, mistake};
 use crate::expr::Expr;
 use crate::model::FILE;
-use crate::syntax::{Claim, Comparison, Form, Formula, Op, Relation, comparisons};
+use crate::syntax::{Claim, Comparison, Form, Formula, Op, comparisons};
 
 /// The ends of a name such as `i`, as far as they are given.
 #[derive(Default)]
@@ -56,13 +56,8 @@ impl Resolver<'_> {
         let mut all = <[Places; 3]>::default();
         let direct = comparisons(lists, relations).into_iter().filter(|it| it.sign.is_some());
         for Comparison { left, relation, right, .. } in direct {
-            let (lower, upper, gap) = match relation {
-                Relation::AtMost => (left, right, 0),
-                Relation::Below => (left, right, 1),
-                Relation::AtLeast => (right, left, 0),
-                Relation::Above => (right, left, 1),
-                Relation::Equals | Relation::Differs => return None,
-            };
+            let (lower, upper, is_strict) = relation.as_order(left, right)?;
+            let gap = i128::from(is_strict);
             match (self.place_named(lower), self.place_named(upper)) {
                 (Some(place), None) => all[place].last = Some(self.end(upper)?.plus(-gap)),
                 (None, Some(place)) => all[place].first = Some(self.end(lower)?.plus(gap)),

@@ -81,6 +81,29 @@ pub enum Statement {
     Rule(Claim),
 }
 
+impl Relation {
+    /// The lower of two sides, the upper, and whether they may not be equal. `None` if it is no order.
+    pub fn as_order<T>(self, left: T, right: T) -> Option<(T, T, bool)> {
+        match self {
+            Relation::AtMost | Relation::Below => Some((left, right, self == Relation::Below)),
+            Relation::AtLeast | Relation::Above => Some((right, left, self == Relation::Above)),
+            Relation::Equals | Relation::Differs => None,
+        }
+    }
+}
+
+impl Statement {
+    /// Those inside a `repeat` too.
+    pub fn claims(statements: &[(Statement, Span)]) -> Vec<(&Claim, &Span)> {
+        let each = statements.iter().flat_map(|(statement, span)| match statement {
+            Statement::Rule(claim) => vec![(claim, span)],
+            Statement::Repeat(_, body) => Statement::claims(body),
+            Statement::Line(_) => Vec::new(),
+        });
+        each.collect()
+    }
+}
+
 impl Claim {
     /// Itself, less what it says of places.
     pub fn plain(&self) -> &Claim {
