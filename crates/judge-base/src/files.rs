@@ -81,19 +81,16 @@ pub fn with_plain_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// Changes a text file in one step. Its encoding, line ends and mode stay.
+/// Changes a text file in one step, while no other judge does. Its line ends and its mode stay, and
+/// it is written as UTF-8.
 pub fn edit(path: &Path, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
     let path = fs::canonicalize(path)?;
-    let before = read_raw(Some(&path))?;
-    let text = change(&String::from_utf8(decoded(before.clone()))?)?;
-    let marked = format!("\u{feff}{text}");
-    let after = match before[..] {
-        [0xff, 0xfe, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        [0xfe, 0xff, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        [0xef, 0xbb, 0xbf, ..] => marked.into_bytes(),
-        _ => text.into_bytes(),
-    };
-    if after == before { Ok(()) } else { replace(&path, &after) }
+    // The file is replaced, so the lock is on its folder. A file system may have no locks.
+    let folder = fs::File::open(folder_of(&path))?;
+    _ = folder.lock();
+    let before = String::from_utf8(decoded(read_raw(Some(&path))?))?;
+    let after = change(&before)?;
+    if after == before { Ok(()) } else { replace(&path, after.as_bytes()) }
 }
 
 /// The folder that holds `path`, in a form that can be opened.
@@ -139,7 +136,9 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
         let nameless = format!("/proc/self/fd/{}", file.as_raw_fd());
         Ok(rustix::fs::linkat(CWD, nameless, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    // Another judge may have been quicker with the same bytes.
+    let written = write().or_else(|error| if holds(path, bytes) { Ok(()) } else { Err(error) });
+    written.with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn refuse_existing(path: &Path) -> Result<()> {

@@ -194,11 +194,7 @@ impl Options {
         };
         let is_replaced = self.rules.is_some() && self.generator.is_none();
         problem.generator.take_if(|it| it.is_trusted() || is_replaced);
-        let second_opinion = problem.validator.take().filter(|it| !it.is_trusted());
-        problem.take_spec(spec.into());
-        if let (Some(spec), true) = (problem.spec.clone(), second_opinion.is_some()) {
-            problem.validator = Some(Arc::new(SpecRoles { spec, second_opinion }));
-        }
+        problem.replace_spec(spec.into());
         Ok(())
     }
 

@@ -58,8 +58,8 @@ pub fn cached(key: &[&[u8]], make: impl FnOnce() -> Result<Vec<u8>>) -> Result<V
 
 /// The solver's.
 pub fn answer(problem: &Problem, input: &[u8]) -> Result<Vec<u8>> {
-    let solver = problem.solver()?;
-    cached(&[solver.prepare()?.as_bytes(), input], || solver.solve(input))
+    let key = problem.solver()?.prepare()?;
+    cached(&[key.as_bytes(), input], || problem.answer(input, &problem.loosest_arguments))
 }
 
 /// Every test passes or gets one of `failures`, and some test gets one of `required` if it has any.

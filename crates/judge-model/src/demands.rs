@@ -53,15 +53,16 @@ impl Problem {
             validator: self.validator.clone(),
             solver: self.solver.clone(),
             output_check: self.output_check.clone(),
-            loosest_arguments: self.loosest_arguments.clone(),
+            loosest_arguments: match demands {
+                Some(demands) if !self.is_package => demands.arguments.clone(),
+                _ => self.loosest_arguments.clone(),
+            },
             ..Problem::default()
         };
         narrowed.parameters.limits.extend(demands.iter().flat_map(|it| it.limits.clone()));
         if let Some(spec) = demands.and_then(|it| it.spec.clone()).or(self.spec.clone()) {
-            let second_opinion = self.validator.clone().filter(|it| !it.is_trusted());
-            narrowed.validator = Some(Arc::new(SpecRoles { spec: spec.clone(), second_opinion }));
-            narrowed.generator = Some(SpecRoles::alone(&spec));
-            narrowed.spec = Some(spec);
+            narrowed.generator = None;
+            narrowed.replace_spec(spec);
         }
         narrowed
     }

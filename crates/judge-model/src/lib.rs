@@ -4,9 +4,11 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
+mod all_validators;
 mod cause;
 mod demands;
 mod draws;
+mod goals;
 mod limits;
 mod outcome;
 mod parameters;
@@ -17,9 +19,11 @@ mod submission;
 mod suite;
 mod tokens;
 
+pub use all_validators::*;
 pub use cause::*;
 pub use demands::*;
 pub use draws::*;
+pub use goals::*;
 pub use limits::*;
 pub use outcome::*;
 pub use parameters::*;

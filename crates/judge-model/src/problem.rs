@@ -83,6 +83,20 @@ impl Problem {
         self.solver.as_deref().context("this needs a solver")
     }
 
+    /// The solver's. Where that fails on an invalid input, the input is to blame.
+    pub fn answer(&self, input: &[u8], arguments: &TestArguments) -> Result<Vec<u8>> {
+        self.solver()?.solve(input).or_else(|error| {
+            self.require_valid(input, arguments)?;
+            Err(error)
+        })
+    }
+
+    pub fn require_valid(&self, input: &[u8], arguments: &TestArguments) -> Result<()> {
+        let validity =
+            self.validator.as_ref().map(|it| it.validate(input, arguments)).transpose()?;
+        validity.transpose().map(drop).map_err(|cause| Flaw::Invalid(cause).into())
+    }
+
     /// The programs that `stress` calls on every case.
     pub fn stress_roles(&self) -> Vec<&dyn Role> {
         let generator = self.generator.as_deref().map(|it| it as &dyn Role);

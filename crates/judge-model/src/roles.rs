@@ -14,15 +14,29 @@ use std::time::Duration;
 /// Above this size of input, a naive program is taken to be too slow.
 pub const NAIVE_BYTES: usize = 64 << 10;
 
+/// What it takes to build a program elsewhere.
+#[derive(Clone, Default)]
+pub struct ProgramFile {
+    pub path: PathBuf,
+    pub flags: Vec<String>,
+    /// By its code in ICPC packages, where the file's extension does not tell it.
+    pub language: Option<&'static str>,
+}
+
 pub trait Role: Send + Sync {
     /// Builds it, and returns what changes whenever it does.
     fn prepare(&self) -> Result<String> {
         Ok(String::new())
     }
 
+    /// The programs that play it.
+    fn sources(&self) -> Vec<ProgramFile> {
+        Vec::new()
+    }
+
     /// Its file or folder, if it has one.
     fn path(&self) -> Option<PathBuf> {
-        None
+        self.sources().into_iter().next().map(|it| it.path)
     }
 
     /// Whether the project's own tests vouch for it, so that it need not be checked on each use.
@@ -129,6 +143,11 @@ pub trait Validator: Role {
     }
 
     fn steps(&self) -> Option<Steps> {
+        None
+    }
+
+    /// If it is a spec and a program: that program.
+    fn beside_a_spec(&self) -> Option<Arc<dyn Validator>> {
         None
     }
 }

@@ -1,16 +1,24 @@
-//! A spec in the roles of generator and validator.
+//! A spec in the roles of generator and validator. Where a program validates too, both bind.
 
 use crate::*;
-use anyhow::{Context, Result};
-use judge_base::files;
+use anyhow::{Context, Result, bail};
+use judge_base::dice::Dice;
+use judge_base::{events, files};
 use judge_spec::{Spans, Spec, Style};
 use std::sync::Arc;
 
-pub struct SpecRoles {
+/// An input that the validator rejects is drawn again, up to this often and this many bytes in all.
+const MOST_DRAWS: usize = 100;
+const MOST_DRAWN_BYTES: usize = 64 << 20;
+
+pub struct SpecGenerator {
     pub spec: Arc<Spec>,
-    /// A validator that has to agree too.
-    pub second_opinion: Option<Arc<dyn Validator>>,
+    /// A program that has to accept each input, and what it is told.
+    filter: Option<Arc<dyn Validator>>,
+    arguments: Arc<TestArguments>,
 }
+
+struct SpecValidator(Arc<Spec>);
 
 /// Those that fit in 64 bits.
 pub fn ranges_of(spans: Spans) -> Ranges {
@@ -30,31 +38,17 @@ pub fn spec_shapes() -> Vec<Shape> {
     Style::SHAPES.map(shape).into()
 }
 
-/// A rule under which the spec's first shape draws an input that has this value, if one is found.
-pub fn rule_that_reaches(spec: &Spec, name: &str, value: i64) -> Option<String> {
-    let style = Style::shape(Style::SHAPES[0].0)?;
-    let reaches = |rule: &String| {
-        let drawn = spec.with_rules("", rule).and_then(|narrowed| narrowed.draw(&style, 1));
-        let spans = drawn.ok().and_then(|input| spec.spans(&input).ok()).unwrap_or_default();
-        spans.get(name).is_some_and(|span| [span.low, span.high].contains(&value.into()))
-    };
-    let forms = [format!("max({name})"), format!("min({name})"), name.to_string()];
-    forms.into_iter().rev().map(|form| format!("{form} = {value}")).find(reaches)
-}
-
-impl SpecRoles {
-    pub fn alone(spec: &Arc<Spec>) -> Arc<SpecRoles> {
-        Arc::new(SpecRoles { spec: spec.clone(), second_opinion: None })
-    }
-}
-
 impl Problem {
-    /// The spec fills whichever of the two roles are open.
+    /// The spec validates beside any program, and generates unless something else does.
     pub fn take_spec(&mut self, spec: Arc<Spec>) {
-        let roles = SpecRoles::alone(&spec);
-        self.validator.get_or_insert(roles.clone());
+        let own: Arc<dyn Validator> = Arc::new(SpecValidator(spec.clone()));
+        self.validator = Some(match self.validator.take() {
+            Some(built_in) if built_in.is_trusted() => built_in,
+            Some(program) => Arc::new(AllValidators(vec![own, program])),
+            None => own,
+        });
         if self.generator.is_none() {
-            self.generator = Some(roles);
+            self.generator = Some(self.drawing_from(&spec, &self.loosest_arguments));
             self.parameters.shapes = spec_shapes();
             self.parameters.leaves_unset_free = true;
         }
@@ -64,57 +58,105 @@ impl Problem {
         }
         self.spec = Some(spec);
     }
+
+    /// In place of the spec that it had, and of any compiled-in validator.
+    pub fn replace_spec(&mut self, spec: Arc<Spec>) {
+        self.validator = self.validator_program();
+        self.take_spec(spec);
+    }
+
+    /// What validates beside the spec, if any program does.
+    fn validator_program(&self) -> Option<Arc<dyn Validator>> {
+        let validator = self.validator.clone().filter(|it| !it.is_trusted())?;
+        Some(validator.beside_a_spec().unwrap_or(validator))
+    }
+
+    pub fn drawing_from(
+        &self,
+        spec: &Arc<Spec>,
+        arguments: &Arc<TestArguments>,
+    ) -> Arc<SpecGenerator> {
+        let (spec, arguments) = (spec.clone(), arguments.clone());
+        Arc::new(SpecGenerator { spec, filter: self.validator_program(), arguments })
+    }
 }
 
-impl Role for SpecRoles {
+impl Role for SpecValidator {
     fn prepare(&self) -> Result<String> {
-        let other = self.second_opinion.as_ref().map(|it| it.prepare()).transpose()?;
-        Ok(files::hash([self.spec.text(), &other.unwrap_or_default()]))
+        Ok(files::hash([self.0.text()]))
     }
 
     fn is_trusted(&self) -> bool {
-        self.second_opinion.is_none()
-    }
-
-    fn takes_shortcut(&self) -> bool {
-        self.second_opinion.as_ref().is_some_and(|it| it.takes_shortcut())
+        true
     }
 }
 
-impl Validator for SpecRoles {
-    fn validate(&self, input: &[u8], arguments: &TestArguments) -> Result<Validity> {
-        let spans = match self.spec.check(input) {
-            Ok(spans) => spans,
-            Err(invalid) => return Ok(Err(invalid.to_string())),
-        };
-        let other =
-            self.second_opinion.as_ref().map(|it| it.validate(input, arguments)).transpose()?;
-        Ok(other
-            .unwrap_or(Ok(Ranges::new()))
-            .map(|seen| ranges_of(spans).into_iter().chain(seen).collect()))
+impl Validator for SpecValidator {
+    fn validate(&self, input: &[u8], _: &TestArguments) -> Result<Validity> {
+        Ok(self.0.check(input).map(ranges_of).map_err(|invalid| invalid.to_string()))
     }
 
     fn tidy(&self, input: Vec<u8>) -> Result<Vec<u8>> {
-        Ok(self.spec.tidy(input))
+        Ok(self.0.tidy(input))
     }
 }
 
-impl Generator for SpecRoles {
-    fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>> {
+impl Role for SpecGenerator {
+    fn prepare(&self) -> Result<String> {
+        let filter = self.filter.as_ref().map(|it| it.prepare()).transpose()?;
+        Ok(files::hash([self.spec.text(), &filter.unwrap_or_default()]))
+    }
+
+    fn is_trusted(&self) -> bool {
+        true
+    }
+}
+
+impl SpecGenerator {
+    /// A valid input, and the rule that kept it far below the size of its shape, if one did.
+    pub fn draw(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<String>)> {
         let shape = recipe.shape.as_deref().unwrap_or(Style::SHAPES[0].0);
         let style =
             Style::shape(shape).with_context(|| format!("a spec has no shape {shape:?}"))?;
         // A size is set exactly, and a value by its highest, as with any generator.
-        let is_size = |name: &str| {
-            self.spec.model().slots.iter().any(|it| it.name == name && it.sizing_depth.is_some())
-        };
         let settings = recipe.settings.iter().map(|(name, value)| {
-            format!("{name} {} {value}", if is_size(name) { "=" } else { "<=" })
+            format!("{name} {} {value}", if self.spec.is_size(name) { "=" } else { "<=" })
         });
         let rules = Vec::from_iter(recipe.rules.iter().cloned().chain(settings)).join("\n");
         let narrowed =
             (!rules.is_empty()).then(|| self.spec.with_rules("where", &rules)).transpose()?;
-        Ok(narrowed.as_ref().unwrap_or(&self.spec).draw(&style, recipe.seed)?)
+        let spec = narrowed.as_ref().unwrap_or(&self.spec);
+
+        let (mut seed, mut later_seeds) = (recipe.seed, Dice::new(recipe.seed));
+        let (mut rejected, mut bytes) = (std::collections::HashSet::new(), 0);
+        let mut draws = 0;
+        loop {
+            draws += 1;
+            let (input, obstacle) = spec.draw_or_fall_short(&style, seed)?;
+            let Some(filter) = &self.filter else { return Ok((input, obstacle)) };
+            let Err(cause) = filter.validate(&input, &self.arguments)? else {
+                return Ok((input, obstacle));
+            };
+            rejected.insert(files::hash([&input]));
+            bytes += input.len();
+            let leaves_nothing_to_chance = draws == 8 && rejected.len() == 1;
+            if draws == MOST_DRAWS || bytes > MOST_DRAWN_BYTES || leaves_nothing_to_chance {
+                bail!("the validator rejects all {draws} inputs of the shape {shape}: {cause}");
+            }
+            seed = later_seeds.word();
+        }
+    }
+}
+
+impl Generator for SpecGenerator {
+    fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>> {
+        let (input, obstacle) = self.draw(recipe)?;
+        if let Some(rule) = obstacle {
+            events::warn(format!(
+                "no input at the full limits could be drawn that keeps `{rule}`, so a small one stands in"
+            ));
+        }
+        Ok(input)
     }
 
     fn takes_settings(&self) -> bool {

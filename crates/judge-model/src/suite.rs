@@ -1,7 +1,7 @@
 //! Tests, and the groups that turn their verdicts into a score.
 
 use crate::{Demands, Generator, GroupGrader, Problem, Recipe, Tokens};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use judge_base::cache::{self, Part};
 use judge_base::files;
 use std::collections::BTreeMap;
@@ -51,17 +51,25 @@ pub enum Origin {
 
 pub type Maker = dyn Fn(&Problem) -> Result<(Vec<u8>, Vec<u8>)> + Send + Sync;
 
-/// The error of a test that comes out otherwise than its package records.
+/// The error of a test that cannot be made, where that is a fault of its problem for `check` to list.
 #[derive(Debug)]
-pub struct Mismatch(pub String);
+pub enum Flaw {
+    /// It comes out otherwise than its package records.
+    Mismatch(String),
+    Invalid(String),
+}
 
-impl std::fmt::Display for Mismatch {
+/// The rest of a sentence about the test.
+impl std::fmt::Display for Flaw {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
+        match self {
+            Flaw::Mismatch(cause) => write!(formatter, "is not as recorded: {cause}"),
+            Flaw::Invalid(cause) => write!(formatter, "is invalid: {cause}"),
+        }
     }
 }
 
-impl std::error::Error for Mismatch {}
+impl std::error::Error for Flaw {}
 
 /// What a test adds to the calls of the programs that meet it.
 #[derive(Clone, Default, PartialEq)]
@@ -248,6 +256,11 @@ impl Test {
         Member::Test { index, name: self.name.clone() }
     }
 
+    fn failure(&self, error: anyhow::Error) -> anyhow::Error {
+        let start = if error.is::<Flaw>() { "" } else { "cannot make " };
+        error.context(format!("{start}the test {}", self.name))
+    }
+
     /// Reads or generates the test, without the cache.
     pub fn make(&self, problem: &Problem) -> Result<Case> {
         let (input, answer) = match &self.origin {
@@ -256,8 +269,7 @@ impl Test {
                 (read(input)?, answer.as_ref().map(read).transpose()?)
             }
             Origin::Made(make) => {
-                let (input, answer) =
-                    make(problem).with_context(|| format!("cannot make the test {}", self.name))?;
+                let (input, answer) = make(problem).map_err(|error| self.failure(error))?;
                 (input, Some(answer))
             }
             Origin::Generated { generator, recipe, .. } => {
@@ -265,11 +277,11 @@ impl Test {
                     let input = generator.generate(recipe)?;
                     let answer = match problem.output_check.is_interactive() {
                         true => Vec::new(),
-                        false => problem.solver()?.solve(&input)?,
+                        false => problem.answer(&input, &self.arguments)?,
                     };
                     Ok((input, Some(answer)))
                 };
-                make().with_context(|| format!("cannot make the test {}", self.name))?
+                make().map_err(|error| self.failure(error))?
             }
         };
         Ok(Case { input, answer, arguments: self.arguments.clone() })

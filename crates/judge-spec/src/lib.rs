@@ -107,6 +107,11 @@ impl Spec {
         self.by_name(&self.model.ranges)
     }
 
+    /// Whether a name says how much there is of something.
+    pub fn is_size(&self, name: &str) -> bool {
+        self.model.slots.iter().any(|it| it.name == name && it.sizing_depth.is_some())
+    }
+
     fn by_name(&self, ranges: &[Range]) -> Spans {
         let (model, mut spans) = (&self.model, Spans::new());
         for (id, slot) in model.slots.iter().enumerate() {

@@ -10,7 +10,7 @@ pub use parting::Parting;
 pub use solutions::Row;
 
 use anyhow::Result;
-use judge_model::{Problem, Suite};
+use judge_model::{Problem, Suite, ranges_of};
 
 #[derive(Default)]
 pub struct Inspection {
@@ -20,8 +20,6 @@ pub struct Inspection {
     pub bytes: usize,
     /// How many were compared with the naive solver, if there is one.
     pub audited: Option<usize>,
-    /// Of the generated tests, as they are now.
-    pub hashes: Vec<String>,
     pub time_limit: f64,
     /// Empty if the tests are too faulty to judge by.
     pub rows: Vec<Row>,
@@ -44,14 +42,25 @@ pub fn inspect(
         ..Inspection::default()
     };
     inspection.faults.extend(suite.gap().into_iter().chain(suite.left_out.clone()));
-    let reaches = tests::examine_all(problem, suite, rehash, jobs, &mut inspection)?;
+    inspection.faults.extend(disagreements(problem));
+    let root = suite.root.clone();
+    let wanted = reach::wanted(problem, &root);
+    let reaches = tests::examine_all(problem, suite, &wanted, rehash, jobs, &mut inspection)?;
     // Solutions could prove nothing by answers that are in doubt. Stored answers are not made here.
     if inspection.faults.is_empty()
         || (problem.is_package && !suite.tests.is_empty() && !inspection.lacks_tests)
     {
-        reach::check(problem, suite, &reaches, &mut inspection);
+        reach::check(problem, &wanted, &reaches, &mut inspection);
         tests::check_probes(problem, suite, jobs, &mut inspection)?;
         solutions::check(problem, suite, jobs, &mut inspection)?;
     }
     Ok(inspection)
+}
+
+/// Tests and validators follow the stated limits, and a statement shows the spec's.
+fn disagreements(problem: &Problem) -> impl Iterator<Item = String> {
+    problem.spec.iter().flat_map(|spec| ranges_of(spec.limits())).filter_map(|(name, own)| {
+        let stated = problem.parameters.limits.get(&name).filter(|it| **it != own)?;
+        Some(format!("[limits] has {name} in {stated:?}, and the spec has it in {own:?}"))
+    })
 }

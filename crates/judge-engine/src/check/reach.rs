@@ -4,8 +4,15 @@ use super::Inspection;
 use anyhow::Result;
 use judge_base::text;
 use judge_model::*;
-use judge_spec::Spec;
 use std::collections::BTreeMap;
+
+/// An end that is asked for, of the whole suite or of one subtask.
+pub struct Wanted<'a> {
+    goal: Goal,
+    subtask: Option<(&'a Group, &'a Demands)>,
+    /// Whether it follows from a spec, whose other rules may keep every input from it.
+    is_derived: bool,
+}
 
 /// How far one valid test goes.
 #[derive(Default)]
@@ -13,85 +20,93 @@ pub struct Reach {
     pub seen: Ranges,
     /// From a validator's log, which tells of the ends alone.
     bounds: Vec<Bound>,
+    /// For each end that is wanted. `None` if the validator does not tell.
+    reached: Vec<Option<bool>>,
+}
+
+pub fn wanted<'a>(problem: &Problem, root: &'a Group) -> Vec<Wanted<'a>> {
+    let Parameters { limits, are_derived, .. } = &problem.parameters;
+    let further = |spec: &Option<std::sync::Arc<judge_spec::Spec>>| {
+        Vec::from_iter(spec.iter().flat_map(|it| it.further_ends()).map(Goal::Further))
+    };
+    let stated = Goal::both_ends(limits).into_iter().map(|goal| (goal, *are_derived));
+    let whole = stated.chain(further(&problem.spec).into_iter().map(|goal| (goal, true)));
+    let mut all =
+        Vec::from_iter(whole.map(|(goal, is_derived)| Wanted { goal, subtask: None, is_derived }));
+    let known = Vec::from_iter(all.iter().map(|it| it.goal.equation()));
+    for group in root.groups() {
+        let Some(demands) = &group.demands else { continue };
+        let mut narrowed = demands.narrowest_limits();
+        narrowed.retain(|name, own| limits.get(name) != Some(own));
+        let further =
+            further(&demands.spec).into_iter().filter(|it| !known.contains(&it.equation()));
+        for goal in Goal::both_ends(&narrowed).into_iter().chain(further) {
+            let (name, is_highest) = goal.subject();
+            let is_derived = demands.spec.is_some()
+                && (*are_derived
+                    || narrowed.get(name).is_none_or(|own| *own != demands.limits[name]));
+            all.extend(is_highest.then_some(Wanted {
+                goal,
+                subtask: Some((group, demands)),
+                is_derived,
+            }));
+        }
+    }
+    all
 }
 
 impl Reach {
-    pub fn of(problem: &Problem, case: &Case, mut seen: Ranges) -> Result<Reach> {
-        // A spec can measure what another validator leaves unsaid.
-        if let Some(spec) = problem
-            .spec
-            .as_ref()
-            .filter(|_| problem.validator.as_ref().is_some_and(|it| !it.is_trusted()))
-        {
-            let measured = spec.spans(&case.input).map(ranges_of).unwrap_or_default();
-            seen = measured.into_iter().chain(seen).collect();
-        }
-        let bounds = problem
-            .validator
-            .iter()
-            .filter(|_| !problem.is_package)
-            .map(|it| it.bounds(&case.input, &case.arguments))
-            .next()
-            .transpose()?;
-        Ok(Reach { seen, bounds: bounds.unwrap_or_default() })
-    }
-
-    /// `None` if nothing is known of this test and that end.
-    fn has(&self, name: &str, value: i64) -> Option<bool> {
-        let logged = || self.bounds.iter().find(|it| it.name == name && it.value == Some(value));
-        self.seen
-            .get(name)
-            .map(|range| range.contains(&value))
-            .or_else(|| Some(logged()?.is_reached))
+    pub fn of(problem: &Problem, case: &Case, seen: Ranges, wanted: &[Wanted]) -> Result<Reach> {
+        let validator = problem.validator.as_ref().filter(|_| !problem.is_package);
+        let bounds = validator.map(|it| it.bounds(&case.input, &case.arguments)).transpose()?;
+        let bounds = bounds.unwrap_or_default();
+        let reached = wanted.iter().map(|Wanted { goal, .. }| match goal {
+            Goal::Limit { name, value, .. } if !seen.contains_key(name) => {
+                let logged = bounds.iter().find(|it| it.name == *name && it.value == Some(*value));
+                logged.map(|it| it.is_reached)
+            }
+            _ => Some(goal.is_reached_by(&case.input, &seen)),
+        });
+        Ok(Reach { reached: reached.collect(), seen, bounds })
     }
 }
 
-pub fn check(problem: &Problem, suite: &Suite, reaches: &[Reach], inspection: &mut Inspection) {
-    let Parameters { limits, are_derived, .. } = &problem.parameters;
-    for (name, limit) in limits {
-        let shown = text::escape(name.as_bytes());
-        let is_told = |reach: &Reach| {
-            reach.seen.contains_key(name) || reach.bounds.iter().any(|it| it.name == *name)
+pub fn check(problem: &Problem, wanted: &[Wanted], reaches: &[Reach], inspection: &mut Inspection) {
+    let Inspection { notes, faults, .. } = inspection;
+    for (place, Wanted { goal, subtask, is_derived }) in wanted.iter().enumerate() {
+        let own = match subtask {
+            Some((group, _)) => Vec::from_iter(group.tests().map(|(index, _)| &reaches[index])),
+            None => Vec::from_iter(reaches),
         };
-        if !reaches.iter().any(is_told) && !are_derived {
-            inspection
-                .notes
-                .push(format!("the validator does not report {shown}, so its limits go unchecked"));
-            continue;
-        }
-        // Rules that tie names together may keep every input from an end that follows from them.
-        let mut demand = |tests: &[usize], of: &str, value: i64, derived_from: Option<&Spec>| {
-            let known =
-                Vec::from_iter(tests.iter().filter_map(|&test| reaches[test].has(name, value)));
-            match derived_from {
-                _ if known.contains(&true) => {}
-                Some(spec) if rule_that_reaches(spec, name, value).is_none() => {}
-                None if known.is_empty() => inspection.notes.push(format!(
-                    "the validator does not tell whether a test{of} reaches {shown} = {value}"
-                )),
-                _ => inspection.faults.push(format!("no test{of} reaches {shown} = {value}")),
+        let known = Vec::from_iter(own.iter().filter_map(|it| *it.reached.get(place)?));
+        let of = subtask.map(|(group, _)| format!(" of {}", group.name)).unwrap_or_default();
+        let missed = text::escape(format!("test{of} reaches {}", goal.equation()).as_bytes());
+        let demands = subtask.map(|(_, demands)| demands);
+        let spec = demands.and_then(|it| it.spec.as_ref()).or(problem.spec.as_ref());
+        let arguments = demands.map_or(&problem.loosest_arguments, |it| &it.arguments);
+        match spec.filter(|_| *is_derived) {
+            _ if known.contains(&true) => {}
+            None if known.is_empty() => {
+                notes.push(format!("the validator does not report whether a {missed}"))
             }
-        };
-        for &end in [limit.start(), limit.end()] {
-            demand(
-                &Vec::from_iter(0..reaches.len()),
-                "",
-                end,
-                problem.spec.as_deref().filter(|_| *are_derived),
-            );
-        }
-        for subtask in suite.subtasks() {
-            let Some(demands) = &subtask.demands else { continue };
-            let own = demands.narrowest_limits().remove(name).unwrap_or(limit.clone());
-            if own != *limit {
-                let derived_from =
-                    demands.spec.as_deref().filter(|_| *are_derived || own != demands.limits[name]);
-                let tests = Vec::from_iter(subtask.tests().map(|(index, _)| index));
-                demand(&tests, &format!(" of {}", subtask.name), *own.end(), derived_from);
-            }
+            None => faults.push(format!("no {missed}")),
+            Some(spec) if !goal.is_possible(spec) => {}
+            Some(spec) => match goal.rule_that_reaches(problem, spec, arguments) {
+                Some(rule) => faults.push(format!("no {missed}; add one with `where = {rule:?}`")),
+                None if is_far_below(goal, spec, &own) => faults
+                    .push(format!("no {missed}, and none could be drawn; give one a `command`")),
+                None => notes.push(format!("no {missed}, and none could be drawn")),
+            },
         }
     }
-    inspection.notes.extend(missed_bounds(reaches, limits));
+    notes.extend(missed_bounds(reaches, &problem.parameters.limits));
+}
+
+/// Whether it is the top of a size, and no test is even half as large.
+fn is_far_below(goal: &Goal, spec: &judge_spec::Spec, reaches: &[&Reach]) -> bool {
+    let Goal::Limit { name, value, is_highest: true } = goal else { return false };
+    spec.is_size(name)
+        && reaches.iter().flat_map(|it| it.seen.get(name)).all(|it| *it.end() < value / 2)
 }
 
 /// The validator's own bounds that no test reaches, for the names that have no stated limit.

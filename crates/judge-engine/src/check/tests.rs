@@ -1,7 +1,7 @@
 //! Each test is valid, right and as recorded.
 
 use super::Inspection;
-use super::reach::Reach;
+use super::reach::{Reach, Wanted};
 use anyhow::{Context, Result};
 use judge_base::events::Task;
 use judge_base::{files, text, workers};
@@ -23,6 +23,7 @@ struct Examined {
 pub fn examine_all(
     problem: &Problem,
     suite: &mut Suite,
+    wanted: &[Wanted],
     rehash: bool,
     jobs: usize,
     inspection: &mut Inspection,
@@ -32,19 +33,22 @@ pub fn examine_all(
         Some(suite.tests.len()),
     );
     let examined = workers::map(jobs, &suite.tests, |_, test| {
-        let examined = examine(problem, test).with_context(|| format!("on the test {}", test.name));
+        let examined =
+            examine(problem, test, wanted).with_context(|| format!("on the test {}", test.name));
         examined.inspect(|_| task.advance())
     })?;
-    for (test, examined) in suite.tests.iter_mut().zip(&examined) {
+    let unsteady = unsteadiness(problem, suite, &examined, jobs)?;
+    for ((test, examined), unsteady) in suite.tests.iter_mut().zip(&examined).zip(unsteady) {
         let mut faults = examined.faults.clone();
-        if let Origin::Generated { hash, .. } = &mut test.origin {
-            match std::mem::replace(hash, examined.hash.clone()) {
-                recorded if rehash || recorded == examined.hash => {}
-                Some(_) => faults.push(
+        if let (Origin::Generated { hash, .. }, false) = (&mut test.origin, examined.is_missing) {
+            faults.extend(match std::mem::replace(hash, examined.hash.clone()) {
+                _ if unsteady.is_some() => unsteady,
+                recorded if rehash || recorded == examined.hash => None,
+                Some(_) => Some(
                     "does not match its recorded hash; if the change is meant, use --record".into(),
                 ),
-                None => faults.push("has no recorded hash; use --record".into()),
-            }
+                None => Some("has no recorded hash; use --record".into()),
+            });
         }
         let name = text::escape(test.name.as_bytes());
         inspection.faults.extend(faults.iter().map(|fault| format!("the test {name} {fault}")));
@@ -52,7 +56,7 @@ pub fn examine_all(
     inspection.tests = examined.len();
     inspection.lacks_tests = examined.iter().any(|test| test.is_missing);
     inspection.bytes = examined.iter().map(|test| test.bytes).sum();
-    inspection.hashes = examined.iter().filter_map(|test| test.hash.clone()).collect();
+
     let has_answers = problem.naive.is_some() && !problem.output_check.is_interactive();
     inspection.audited = has_answers.then(|| examined.iter().filter(|test| test.audited).count());
     if inspection.audited == Some(0) && inspection.faults.is_empty() {
@@ -65,7 +69,7 @@ pub fn examine_all(
     for (test, examined) in suite.tests.iter().zip(&examined) {
         let first: &Test = firsts.entry(&examined.input_hash).or_insert(test);
         // A package repeats a test to have it in several groups, or with other arguments.
-        if !std::ptr::eq(first, test) && !problem.is_package {
+        if !std::ptr::eq(first, test) && !problem.is_package && !examined.is_missing {
             let [first, second] = [first, test].map(|it| text::escape(it.name.as_bytes()));
             inspection.notes.push(format!("the tests {first} and {second} are the same"));
         }
@@ -73,11 +77,46 @@ pub fn examine_all(
     Ok(examined.into_iter().map(|test| test.reach).collect())
 }
 
-fn examine(problem: &Problem, test: &Test) -> Result<Examined> {
+/// For each test that is not as recorded: the program that would make it otherwise each time.
+fn unsteadiness(
+    problem: &Problem,
+    suite: &Suite,
+    examined: &[Examined],
+    jobs: usize,
+) -> Result<Vec<Option<String>>> {
+    let clock_has_moved = std::sync::Once::new();
+    workers::map(jobs, &suite.tests, |index, test| {
+        let (Origin::Generated { generator, hash, .. }, first) = (&test.origin, &examined[index])
+        else {
+            return Ok(None);
+        };
+        if first.is_missing || *hash == first.hash {
+            return Ok(None);
+        }
+        if !generator.is_trusted() {
+            // A seed from the clock stays the same for a second.
+            clock_has_moved.call_once(|| std::thread::sleep(std::time::Duration::from_secs(1)));
+        }
+        let again = test.make(problem)?;
+        let culprit = match generator.path() {
+            _ if Some(again.hash()) == first.hash => return Ok(None),
+            Some(path) if files::hash([&again.input]) != first.input_hash => {
+                format!(
+                    "the generator {} has to take its seed from its arguments",
+                    text::path(&path)
+                )
+            }
+            _ => "the solver has to give one answer".to_string(),
+        };
+        Ok(Some(format!("comes out differently each time; {culprit}")))
+    })
+}
+
+fn examine(problem: &Problem, test: &Test, wanted: &[Wanted]) -> Result<Examined> {
     let (case, mut faults) = match test.make(problem) {
         Ok(case) => (case, Vec::new()),
         Err(error) => {
-            let faults = vec![format!("is not as recorded: {}", error.downcast::<Mismatch>()?)];
+            let faults = vec![error.downcast::<Flaw>()?.to_string()];
             return Ok(Examined { faults, is_missing: true, ..Examined::default() });
         }
     };
@@ -85,7 +124,7 @@ fn examine(problem: &Problem, test: &Test) -> Result<Examined> {
     match validate(problem, test, &case)? {
         Err(cause) => faults.push(format!("is invalid: {cause}")),
         Ok(ranges) => {
-            reach = Reach::of(problem, &case, ranges)?;
+            reach = Reach::of(problem, &case, ranges, wanted)?;
             let audit = audit(problem, &case)?;
             audited = audit.is_some();
             let difference = audit.and_then(Result::err);

@@ -279,10 +279,10 @@ fn typed_input(path: &Path, recorded: Option<&str>) -> Result<Vec<u8>> {
     Ok(if hold_to(&stored, "", recorded).is_ok() { stored } else { files::as_text(stored) })
 }
 
-fn hold_to(bytes: &[u8], part: &str, recorded: Option<&str>) -> Result<(), Mismatch> {
+fn hold_to(bytes: &[u8], part: &str, recorded: Option<&str>) -> Result<(), Flaw> {
     match recorded {
         Some(hash) if hash == hex::encode(Sha256::digest(bytes)) => Ok(()),
-        Some(_) => Err(Mismatch(format!("its {part} does not match {HASHES}"))),
-        None => Err(Mismatch(format!("{HASHES} has no hash for its {part}"))),
+        Some(_) => Err(Flaw::Mismatch(format!("its {part} does not match {HASHES}"))),
+        None => Err(Flaw::Mismatch(format!("{HASHES} has no hash for its {part}"))),
     }
 }

@@ -15,27 +15,33 @@ use std::fmt::Write;
 const COPIES: [(&str, u64); 3] = [("small", 4), ("medium", 3), ("max", 3)];
 
 struct Planner<'a> {
+    problem: &'a Problem,
     manifest: &'a Manifest,
     subtask: usize,
     tests: &'a mut Vec<Test>,
     /// The hashes of the inputs so far, of all subtasks.
     inputs: &'a mut HashSet<String>,
-    /// The values at the ends of what this subtask's tests span.
-    reached: HashSet<(String, i64)>,
+    /// The ends that none of this subtask's tests has reached.
+    missed: Vec<Goal>,
 }
 
 /// As `[[tests]]` tables, to go at the end of the manifest.
-pub fn plan(manifest: &Manifest, fixtures: impl Iterator<Item = Vec<u8>>) -> Result<String> {
+pub fn plan(
+    problem: &Problem,
+    manifest: &Manifest,
+    fixtures: impl Iterator<Item = Vec<u8>>,
+) -> Result<String> {
     let mut tests = Vec::new();
     let mut inputs = HashSet::from_iter(fixtures.map(|input| files::hash([input])));
     let task = Task::start("choosing tests", Some(manifest.subtasks.len()));
     for subtask in 0..manifest.subtasks.len() {
         Planner {
+            problem,
             manifest,
             subtask,
             tests: &mut tests,
             inputs: &mut inputs,
-            reached: HashSet::new(),
+            missed: Vec::new(),
         }
         .plan()?;
         task.advance();
@@ -61,6 +67,8 @@ impl Planner<'_> {
         let spec =
             demands.spec.as_ref().or(self.manifest.spec.as_ref()).context("this needs a spec")?;
         let is_last = self.subtask + 1 == self.manifest.subtasks.len();
+        self.missed = Goal::both_ends(&demands.narrowest_limits());
+        self.missed.extend(spec.further_ends().into_iter().map(Goal::Further));
         let mut likenesses = HashSet::new();
         for (index, (shape, ..)) in Style::SHAPES.into_iter().enumerate() {
             workers::check_interrupt()?;
@@ -77,20 +85,20 @@ impl Planner<'_> {
             let copies = COPIES.iter().find(|it| it.0 == shape && is_last).map(|it| it.1);
             self.add(shape, shape, None, copies)?;
         }
-        for (name, limit) in demands.narrowest_limits() {
-            for (side, &end) in [("lowest", limit.start()), ("highest", limit.end())] {
-                let is_missed = !self.reached.contains(&(name.clone(), end));
-                if let Some(rule) = is_missed.then(|| rule_that_reaches(spec, &name, end)).flatten()
-                {
-                    let plain = name.replace(|it: char| !it.is_alphanumeric(), "-");
-                    self.add(
-                        &format!("{side}-{}", plain.trim_matches('-')),
-                        Style::SHAPES[0].0,
-                        Some(rule),
-                        None,
-                    )?;
-                }
+        let mut names = HashSet::new();
+        while !self.missed.is_empty() {
+            let goal = self.missed.remove(0);
+            let Some(rule) = goal.rule_that_reaches(self.problem, spec, &demands.arguments) else {
+                continue;
+            };
+            let (subject, is_highest) = goal.subject();
+            let words = subject.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
+            let side = if is_highest { "highest" } else { "lowest" };
+            let mut name = format!("{side}-{}", Vec::from_iter(words).join("-"));
+            while !names.insert(name.clone()) {
+                name += "-too";
             }
+            self.add(&name, Style::SHAPES[0].0, Some(rule), None)?;
         }
         Ok(())
     }
@@ -116,16 +124,16 @@ impl Planner<'_> {
                 .as_ref()
                 .or(self.manifest.spec.as_ref())
                 .context("this needs a spec")?;
-            let input = match SpecRoles::alone(spec).generate(&copy.recipe) {
-                Ok(input) => input,
-                Err(cause) => {
-                    events::warn(format!("the suite lacks the test {}: {cause}", copy.name));
-                    break;
-                }
-            };
-            for (name, span) in spec.spans(&input).map(ranges_of).unwrap_or_default() {
-                self.reached.extend([(name.clone(), *span.start()), (name, *span.end())]);
-            }
+            let input =
+                match self.problem.drawing_from(spec, &copy.demands.arguments).draw(&copy.recipe) {
+                    Ok((input, _)) => input,
+                    Err(cause) => {
+                        events::warn(format!("the suite lacks the test {}: {cause}", copy.name));
+                        break;
+                    }
+                };
+            let seen = spec.spans(&input).map(ranges_of).unwrap_or_default();
+            self.missed.retain(|goal| !goal.is_reached_by(&input, &seen));
             if !self.inputs.insert(files::hash([input])) {
                 break;
             }

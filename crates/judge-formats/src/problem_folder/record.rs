@@ -5,6 +5,7 @@ use super::{FIXTURES, MANIFEST, ProblemFolder, first_suite, suite};
 use crate::{Options, test_folder};
 use anyhow::{Context, Result, anyhow};
 use judge_base::{events, files};
+use judge_model::{Origin, Suite};
 use std::ops::Range;
 use std::path::Path;
 
@@ -27,9 +28,13 @@ impl ProblemFolder<'_> {
         }
         if self.manifest.tests.is_none() && self.manifest.spec.is_some() {
             let inputs = fixtures.iter().map(|test| Ok(test.load(&problem)?.input));
-            let tests =
-                first_suite::plan(&self.manifest, inputs.collect::<Result<Vec<_>>>()?.into_iter())?;
+            let inputs = inputs.collect::<Result<Vec<_>>>()?;
+            let tests = first_suite::plan(&problem, &self.manifest, inputs.into_iter())?;
             files::edit(&folder.join(MANIFEST), |original| {
+                // Another run, or the setter, may have written some meanwhile.
+                if toml_edit::Document::parse(without_crs(original))?.contains_key("tests") {
+                    return Ok(original.to_string());
+                }
                 let tests =
                     if original.ends_with(['\n', '\r']) { tests } else { format!("\n{tests}") };
                 Ok(original.to_string() + &tests.replace('\n', line_end(original)))
@@ -44,10 +49,20 @@ fn line_end(text: &str) -> &'static str {
     if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
-pub fn record_hashes(manifest: &Path, hashes: &[String]) -> Result<()> {
+/// The parser takes no stray CR. A space or an LF in its place keeps every offset.
+fn without_crs(text: &str) -> String {
+    text.replace("\r\r\n", " \r\n").replace("\r\n", " \n").replace('\r', "\n")
+}
+
+/// Nothing is written while some test has none, as it could not be made.
+pub fn record_hashes(manifest: &Path, suite: &Suite) -> Result<()> {
+    let hashes = suite.tests.iter().filter_map(|test| match &test.origin {
+        Origin::Generated { hash, .. } => Some(hash.clone()),
+        Origin::Files { .. } | Origin::Made(_) => None,
+    });
+    let Some(hashes) = hashes.collect::<Option<Vec<_>>>() else { return Ok(()) };
     files::edit(manifest, |original| {
-        // The parser takes no stray CR. A space or an LF in its place keeps every offset.
-        let plain = original.replace("\r\r\n", " \r\n").replace("\r\n", " \n").replace('\r', "\n");
+        let plain = without_crs(original);
         let (document, mut text) =
             (toml_edit::Document::parse(plain.as_str())?, original.to_string());
         let mut hashes = hashes.iter().map(String::as_str);

@@ -78,8 +78,9 @@ impl Layout {
             );
             let generator: Arc<dyn Generator> = match maker {
                 Maker::Generator => problem.generator.clone().context("this needs a generator")?,
-                Maker::Spec => SpecRoles::alone(
+                Maker::Spec => problem.drawing_from(
                     demands.spec.as_ref().or(problem.spec.as_ref()).context("this needs a spec")?,
+                    &demands.arguments,
                 ),
                 Maker::Program(path) => {
                     let program = JuryProgram::new(

@@ -2,8 +2,7 @@
 
 use super::{JuryProgram, Protocol};
 use anyhow::Result;
-use judge_model::{Case, Checker, Role, Ruling};
-use std::path::PathBuf;
+use judge_model::{Case, Checker, ProgramFile, Role, Ruling};
 
 /// A package may have several, and then all must accept.
 pub struct CheckerProgram {
@@ -20,8 +19,8 @@ impl Role for CheckerProgram {
         self.programs.iter().any(|it| it.source.takes_shortcut())
     }
 
-    fn path(&self) -> Option<PathBuf> {
-        Some(self.programs.first()?.source.path.clone())
+    fn sources(&self) -> Vec<ProgramFile> {
+        self.programs.iter().map(JuryProgram::file).collect()
     }
 }
 

@@ -27,7 +27,7 @@ use crate::{Program, Source, Unavailable};
 use anyhow::{Context, Result, anyhow};
 use judge_base::files::Contents;
 use judge_base::{MIB, text};
-use judge_model::Limits;
+use judge_model::{Limits, ProgramFile};
 use std::sync::OnceLock;
 
 /// One of the jury's programs, built on first use.
@@ -88,6 +88,11 @@ impl JuryProgram {
         let run = self.run(job)?;
         anyhow::ensure!(run.succeeded(), self.failure(&run));
         Ok((run.stdout, run.written))
+    }
+
+    fn file(&self) -> ProgramFile {
+        let Source { path, flags, language, .. } = self.source.clone();
+        ProgramFile { path, flags, language: language.map(|it| it.code) }
     }
 
     fn label(&self) -> String {
@@ -151,8 +156,8 @@ macro_rules! role {
                 self.program.source.takes_shortcut()
             }
 
-            fn path(&self) -> Option<std::path::PathBuf> {
-                Some(self.program.source.path.clone())
+            fn sources(&self) -> Vec<judge_model::ProgramFile> {
+                vec![self.program.file()]
             }
         }
     };

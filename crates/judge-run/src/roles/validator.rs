@@ -16,17 +16,25 @@ pub struct ValidatorProgram {
     program: JuryProgram,
     limits: Ranges,
     testlib: Option<Testlib>,
+    /// Whether it is told the testset and the group even if it is not testlib's, as in Polygon.
+    is_always_told: bool,
 }
 
 impl ValidatorProgram {
     pub fn new(program: JuryProgram, limits: Ranges) -> ValidatorProgram {
-        ValidatorProgram { testlib: Testlib::of(&program.source.path), program, limits }
+        let testlib = Testlib::of(&program.source.path);
+        ValidatorProgram { testlib, program, limits, is_always_told: false }
+    }
+
+    pub fn of_polygon(program: JuryProgram) -> ValidatorProgram {
+        ValidatorProgram { is_always_told: true, ..ValidatorProgram::new(program, Ranges::new()) }
     }
 
     fn job<'a>(&self, input: &'a [u8], arguments: &TestArguments) -> Job<'a> {
         let group = arguments.subtask.iter().flat_map(|name| ["--group", name]);
         let words = arguments.validator.iter().map(String::as_str).chain(group);
-        let arguments = launch::words(&Vec::from_iter(words.filter(|_| self.testlib.is_some())));
+        let is_told = self.is_always_told || self.testlib.is_some();
+        let arguments = launch::words(&Vec::from_iter(words.filter(|_| is_told)));
         Job { input, arguments, ..self.program.job() }
     }
 }
@@ -47,7 +55,7 @@ fn refusal(program: &JuryProgram, run: &Run, valid: i32) -> Result<Option<String
 
 impl Validator for ValidatorProgram {
     fn heeds_subtasks(&self) -> bool {
-        self.testlib.as_ref().is_some_and(|it| it.asks_for_group)
+        self.is_always_told || self.testlib.as_ref().is_some_and(|it| it.asks_for_group)
     }
 
     fn bounds(&self, input: &[u8], arguments: &TestArguments) -> Result<Vec<Bound>> {

@@ -113,7 +113,7 @@ fn check(library: &Library, name: &Path, options: &Check) -> Result<CheckReport>
     let mut suite = problem.suite()?;
     let inspection =
         judge_engine::check::inspect(&problem, &mut suite, options.record, options.jobs.count())?;
-    manifest.iter().try_for_each(|manifest| record_hashes(manifest, &inspection.hashes))?;
+    manifest.iter().try_for_each(|manifest| record_hashes(manifest, &suite))?;
     let subtasks = suite.subtasks().iter().map(|subtask| subtask.name.clone()).collect();
     Ok(CheckReport { id: problem.id.unwrap_or_default(), subtasks, time_limit_origin, inspection })
 }

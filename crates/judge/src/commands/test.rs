@@ -3,9 +3,9 @@
 use super::subject::{self, Subject};
 use crate::cli::Test;
 use crate::report::{self, test::TestReport};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use judge_base::events::{self, Task};
-use judge_engine::{Grade, Grader};
+use judge_engine::{Finding, Grade, Grader};
 use judge_formats::contest_folder::ContestFolder;
 use judge_formats::problem_folder::Library;
 use judge_formats::{Purpose, test_folder};
@@ -64,8 +64,8 @@ fn suite(Subject { problem, .. }: &Subject, options: &Test) -> Result<Suite> {
         }
         None => problem.suite()?,
     };
-    suite.left_out.iter().for_each(|gap| events::warn(format!("{gap}, and is left out")));
-    suite.gap().map_or(Ok(suite), |gap| bail!(gap))
+    // A score that leaves a test out would not be the problem's.
+    suite.left_out.first().cloned().or(suite.gap()).map_or(Ok(suite), |gap| bail!(gap))
 }
 
 fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
@@ -88,6 +88,16 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
         Entry::Ready { contestant, warnings } => {
             let grade =
                 grader.grade(&*contestant, &Task::start(&solution, Some(suite.tests.len())))?;
+            // A package is judged as its contest was, and `--tests` may go past the limits on purpose.
+            if let Some((name, Finding { case, .. })) = &grade.first_failure
+                && problem.id.is_some()
+                && !problem.is_package
+                && options.tests.is_none()
+            {
+                let validity =
+                    problem.require_valid(&problem.tidy(case.input.clone())?, &case.arguments);
+                validity.with_context(|| format!("the test {name}"))?;
+            }
             for test in &unanswered {
                 let outcome = contestant.run(&test.load(problem)?, Conditions::default())?;
                 unjudged.push((test.name.clone(), outcome));
