@@ -1,24 +1,24 @@
 //! Statements as one page that needs no network and no script. Formulas become MathML.
 
-use super::{Statement, parse};
-use anyhow::{Context, Result, anyhow, bail};
+use super::{PLAIN_TAG, Statement, parse};
+use anyhow::{Context, Result, anyhow};
 use base64::Engine;
-use judge_base::{events, files, text};
+use judge_base::{files, text};
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd, TextMergeStream, html};
 use std::fmt::Write;
 
 const STYLE: &str = include_str!("page.css");
-/// Markdown has no way to say these. With no attributes they can do no harm.
-const PLAIN_TAGS: &str = r"\A\s*(?:</?(?:br|sub|sup|u|b|i|center)\s*/?>\s*)+\z";
-const IMAGE_TYPES: [(&str, &str); 6] = [
-    ("png", "png"),
-    ("jpg", "jpeg"),
-    ("jpeg", "jpeg"),
-    ("gif", "gif"),
-    ("svg", "svg+xml"),
-    ("webp", "webp"),
-];
+
+/// The converter lacks these commands, so it is given a like letter, and the sign is put back after.
+const STAND_INS: [(&str, &str, &str); 2] =
+    [(r"\textasciicircum{}", "ˆ", "^"), (r"\textasciitilde{}", "˜", "~")];
+
+fn with_stand_ins(tex: &str) -> String {
+    STAND_INS
+        .iter()
+        .fold(tex.to_string(), |all, (command, stand_in, _)| all.replace(command, stand_in))
+}
 
 fn escaped(text: &str) -> String {
     let mut html = String::new();
@@ -67,36 +67,29 @@ impl Statement {
     }
 
     fn body(&self) -> Result<String> {
-        let plain_tags = regex_lite::Regex::new(PLAIN_TAGS)?;
+        let plain_tags = regex_lite::Regex::new(&format!(r"\A\s*(?:{PLAIN_TAG}\s*)+\z"))?;
         let converter = LatexToMathML::new(MathCoreConfig::default())
             .map_err(|it| anyhow!(it.0.error_message()))?;
-        let math = |tex: &str, display| match converter.convert_with_local_counter(tex, display) {
-            Ok(mathml) => Ok(Event::InlineHtml(mathml.into())),
+        let math = |tex: &str, display| match converter
+            .convert_with_local_counter(&with_stand_ins(tex), display)
+        {
+            Ok(mathml) => {
+                let restore = |all: String, &(_, stand_in, sign)| all.replace(stand_in, sign);
+                Ok(Event::InlineHtml(STAND_INS.iter().fold(mathml, restore).into()))
+            }
             Err(error) => Err(anyhow!(
                 "in the formula ${}$: {}",
                 text::excerpt(tex.trim().as_bytes(), 60),
                 error.error_message()
             )),
         };
-        let (mut events, mut source, mut is_in_comment) =
-            (Vec::new(), TextMergeStream::new(parse(&self.markdown)), false);
+        let (mut events, mut source) = (Vec::new(), TextMergeStream::new(parse(&self.markdown)));
         while let Some(mut event) = source.next() {
             match &mut event {
                 Event::InlineMath(tex) => event = math(tex, MathDisplay::Inline)?,
                 Event::DisplayMath(tex) => event = math(tex, MathDisplay::Block)?,
-                // A setter's note to self must not reach the contestants.
-                Event::Html(raw) | Event::InlineHtml(raw)
-                    if is_in_comment || raw.trim_start().starts_with("<!--") =>
-                {
-                    is_in_comment = !raw.contains("-->");
-                    continue;
-                }
                 Event::Html(raw) | Event::InlineHtml(raw) if !plain_tags.is_match(raw) => {
-                    events::warn(format!(
-                        "in {}, HTML is shown as text: {}",
-                        self.path.display(),
-                        text::excerpt(raw.trim().as_bytes(), 30)
-                    ));
+                    self.warn_of_html(raw);
                     event = Event::Text(raw.clone());
                 }
                 Event::Start(Tag::Image { dest_url, .. })
@@ -133,12 +126,7 @@ impl Statement {
     }
 
     fn embedded(&self, address: &str) -> Result<String> {
-        let path = self.image(address)?;
-        let extension = path.extension().unwrap_or_default();
-        let Some((_, kind)) = IMAGE_TYPES.iter().find(|it| extension.eq_ignore_ascii_case(it.0))
-        else {
-            bail!("a page cannot show {}; use PNG, JPEG or SVG", path.display());
-        };
+        let (path, kind) = self.image(address)?;
         Ok(format!(
             "data:image/{kind};base64,{}",
             base64::prelude::BASE64_STANDARD.encode(files::read_raw(Some(&path))?)

@@ -5,6 +5,7 @@ mod html;
 mod latex;
 mod output;
 mod parts;
+mod source;
 mod wording;
 
 pub(crate) use latex::problem_name;
@@ -14,12 +15,22 @@ pub(crate) use parts::interaction;
 use self::wording::Wording;
 use crate::source::SubtaskSummary;
 use anyhow::{Context, Result, bail, ensure};
-use judge_base::{files, text};
+use judge_base::{events, files, text};
 use judge_model::{Limits, NamedFiles, Problem, Suite};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 use std::path::{Path, PathBuf};
 
 const PARTS: [&str; 3] = ["limits", "subtasks", "samples"];
+const IMAGE_TYPES: [(&str, &str); 6] = [
+    ("png", "png"),
+    ("jpg", "jpeg"),
+    ("jpeg", "jpeg"),
+    ("gif", "gif"),
+    ("svg", "svg+xml"),
+    ("webp", "webp"),
+];
+/// Markdown has no way to say these. With no attributes they can do no harm.
+const PLAIN_TAG: &str = r"(?i)<(/?)(br|sub|sup|u|b|i|center)\s*/?>";
 
 /// Files by the names that a text gives them.
 pub type Images = Vec<(String, Vec<u8>)>;
@@ -57,7 +68,8 @@ impl Statement {
         let path =
             problem.statement.clone().with_context(|| format!("{id} has no statement.md"))?;
         ensure!(is_markdown(&path), "{} is not in Markdown", path.display());
-        let source = files::read_string(&path)?;
+        let source = source::prepared(&files::read_string(&path)?)
+            .with_context(|| path.display().to_string())?;
         let wording = Wording::of(&source);
         let samples =
             suite.map(|suite| parts::samples(problem, suite)).transpose()?.unwrap_or_default();
@@ -94,9 +106,14 @@ impl Statement {
         self.wording.code
     }
 
+    fn warn_of_html(&self, raw: &str) {
+        let start = text::excerpt(raw.trim().as_bytes(), 30);
+        events::warn(format!("in {}, HTML is shown as text: {start}", self.path.display()));
+    }
+
     /// Adds an image under a plain name, which it returns.
     fn attach(&self, address: &str, images: &mut Images) -> Result<String> {
-        let path = self.image(address)?;
+        let (path, _) = self.image(address)?;
         let name = format!(
             "image{}.{}",
             images.len() + 1,
@@ -114,8 +131,10 @@ impl Statement {
                 && range.start >= done
                 && !dest_url.contains(':')
             {
+                let own = &self.markdown[range.clone()];
+                let caption = own.split_once("](").map_or("![", |(caption, _)| caption);
                 text += &format!(
-                    "{}![](file://{})",
+                    "{}{caption}](file://{})",
                     &self.markdown[done..range.start],
                     self.attach(&dest_url, &mut images)?
                 );
@@ -125,8 +144,8 @@ impl Statement {
         Ok((text + &self.markdown[done..], images))
     }
 
-    /// The file that an image's address names.
-    fn image(&self, address: &str) -> Result<PathBuf> {
+    /// The file that an image's address names, and its media subtype.
+    fn image(&self, address: &str) -> Result<(PathBuf, &'static str)> {
         ensure!(
             !address.contains("://") && !address.starts_with("//"),
             "the image {address} is on the network; save it beside the statement"
@@ -136,7 +155,19 @@ impl Statement {
             .map(|name| folder.join(name))
             .into_iter()
             .find(|it| it.is_file());
-        found.with_context(|| format!("there is no image {}", folder.join(address).display()))
+        let path = found
+            .with_context(|| format!("there is no image {}", folder.join(address).display()))?;
+        // Whatever an address names is handed out with the statement.
+        ensure!(
+            path.canonicalize()?.starts_with(folder.canonicalize()?),
+            "the image {address} lies outside {}; copy it there",
+            folder.display()
+        );
+        let extension = path.extension().unwrap_or_default();
+        let kind = IMAGE_TYPES.iter().find(|it| extension.eq_ignore_ascii_case(it.0));
+        let (_, kind) =
+            kind.with_context(|| format!("{address} is no image; use PNG, JPEG or SVG"))?;
+        Ok((path, kind))
     }
 }
 
