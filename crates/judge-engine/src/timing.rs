@@ -68,7 +68,7 @@ pub fn settle(problem: &mut Problem, jobs: usize) -> Result<()> {
     events::note("the package states no time limit, so its submissions are timed, once");
     let (seconds, _) = derive(problem, &problem.suite()?, &timing, jobs)?;
     problem.limits.seconds = seconds.context(
-        "no accepted submission runs here, so there is no time limit; give --time-limit",
+        "no accepted submission runs here, so there is no time limit; state one in .timelimit",
     )?;
     Ok(())
 }

@@ -5,11 +5,12 @@ use crate::{Options, ProblemSource, Purpose, source};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::cache::{self, Part};
 use judge_base::events::{self, Event, Task};
-use judge_base::{MIB, files, workers};
+use judge_base::{MIB, files, text, workers};
 use judge_model::Problem;
 use judge_run::Source;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Component, Path, PathBuf};
 
@@ -79,6 +80,20 @@ impl Archive {
     }
 }
 
+/// A name keeps its bytes, as a zip need not say what encoding they are in. Some tools on Windows part
+/// folders with backslashes, but in GBK and Shift JIS that byte may also be half of a character.
+fn with_slashes(raw: &[u8]) -> PathBuf {
+    let (mut name, mut is_second_half) = (raw.to_vec(), false);
+    let is_utf8 = str::from_utf8(raw).is_ok();
+    for byte in &mut name {
+        if *byte == b'\\' && !is_second_half {
+            *byte = b'/';
+        }
+        is_second_half = !is_utf8 && !is_second_half && !byte.is_ascii();
+    }
+    std::ffi::OsString::from_vec(name).into()
+}
+
 fn unpack(path: &Path, folder: &Path) -> Result<()> {
     let mut zip = zip::ZipArchive::new(File::open(path)?)?;
     let too_large = "it swells past the limit of 2 GiB";
@@ -89,24 +104,23 @@ fn unpack(path: &Path, folder: &Path) -> Result<()> {
     for index in 0..zip.len() {
         workers::check_interrupt()?;
         let mut entry = zip.by_index(index)?;
-        // Some tools on Windows write backslashes.
-        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
-        let stays_inside = Path::new(&name)
-            .components()
-            .all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
+        let name = with_slashes(entry.name_raw());
+        let is_folder = name.as_os_str().as_encoded_bytes().ends_with(b"/");
+        let stays_inside =
+            name.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
         ensure!(stays_inside, "the path {name:?} leaves the archive");
         let place = folder.join(&name);
-        fs::create_dir_all(if name.ends_with('/') { &place } else { files::folder_of(&place) })?;
+        fs::create_dir_all(if is_folder { &place } else { files::folder_of(&place) })?;
         if entry.is_symlink() {
             links.push((name, io::read_to_string(entry.take(4096))?));
-        } else if !name.ends_with('/') {
+        } else if !is_folder {
             let mode = 0o644 | (entry.unix_mode().unwrap_or(0) & 0o111);
             let mut file = File::options()
                 .write(true)
                 .create_new(true)
                 .mode(mode)
                 .open(&place)
-                .context(name)?;
+                .with_context(|| text::path(&name))?;
             // The sizes that it states may be false.
             let written = io::copy(&mut entry.by_ref().take(room + 1), &mut file)?;
             room = room.checked_sub(written).context(too_large)?;
@@ -115,7 +129,7 @@ fn unpack(path: &Path, folder: &Path) -> Result<()> {
     }
     // Links come last, so that no file is written through one.
     for (name, target) in &links {
-        std::os::unix::fs::symlink(target, folder.join(name)).with_context(|| name.clone())?;
+        std::os::unix::fs::symlink(target, folder.join(name)).with_context(|| text::path(name))?;
     }
     let root = folder.canonicalize()?;
     for (name, target) in &links {

@@ -278,7 +278,7 @@ impl ContestFolder {
             None => {}
         }
         if let [(first, _), (second, _)] = &places[..] {
-            bail!("both {first} and {second} hold tests; choose with --tests");
+            bail!("both {first} and {second} hold tests; keep one of the two");
         }
         let mut tests = places.swap_remove(0).1;
         let saved = test_folder::fixtures(&self.failures(), needs_answers)?;
@@ -299,7 +299,7 @@ impl ContestFolder {
         }));
         ensure!(
             !tests.is_empty(),
-            "there are no tests beside {}; put NAME.in and NAME.ans in tests/, or name a folder with --tests",
+            "there are no tests beside {}; put NAME.in and NAME.ans in tests/",
             self.solution.display()
         );
         Ok(tests)

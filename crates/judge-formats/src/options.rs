@@ -43,7 +43,7 @@ pub struct Options {
     #[serde(skip)]
     pub shortcuts: bool,
     #[serde(skip)]
-    pub all_errors: bool,
+    pub errors: judge_run::Errors,
 }
 
 #[derive(Clone, Deserialize)]
@@ -118,7 +118,7 @@ impl Options {
             compiler: self.compiler.clone().map(Into::into),
             flags,
             shortcuts: self.shortcuts,
-            shows_all_errors: self.all_errors,
+            errors: self.errors,
             ..Source::default()
         })
     }

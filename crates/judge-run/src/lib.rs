@@ -16,7 +16,8 @@ pub mod roles;
 mod source;
 mod toolchain;
 
-pub use build::build;
+pub use build::{build, imported_files, required_name};
+pub use complaint::Errors;
 pub use launch::{LAUNCHER_ARGUMENT, serve};
 pub use program::Program;
 pub use source::Source;

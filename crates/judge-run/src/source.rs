@@ -26,8 +26,7 @@ pub struct Source {
     pub working_folder: Option<PathBuf>,
     /// Whether the headers that the environment or the compiler's name would add are out of reach.
     pub is_isolated: bool,
-    /// Whether a failed build gives all that the compiler said.
-    pub shows_all_errors: bool,
+    pub errors: crate::Errors,
 }
 
 impl From<PathBuf> for Source {

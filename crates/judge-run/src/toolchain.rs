@@ -32,7 +32,7 @@ pub struct Tool {
     /// Those that came with its name.
     pub flags: Vec<String>,
     language: &'static Language,
-    shows_all_errors: bool,
+    errors: complaint::Errors,
 }
 
 fn installed(name: impl AsRef<std::ffi::OsStr>) -> Option<PathBuf> {
@@ -51,7 +51,7 @@ impl Tool {
             command: vec![path.into()],
             flags: Vec::new(),
             language,
-            shows_all_errors: source.shows_all_errors,
+            errors: source.errors,
         };
         let chosen = source.compiler.clone().or(env::var_os(language.variable));
         let Some(chosen) = chosen.filter(|name| !name.is_empty()) else {
@@ -137,7 +137,7 @@ impl Tool {
         }
         Ok(match said {
             Some(said) => {
-                format!("the compiler says:{}", complaint::excerpt(said, self.shows_all_errors))
+                format!("the compiler says:{}", complaint::excerpt(said, self.errors))
             }
             None => format!("the compiler {}", run.account()),
         })

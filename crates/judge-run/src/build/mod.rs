@@ -42,6 +42,21 @@ pub fn build(source: &Source) -> Result<Compiled<Program>> {
     Ok(build_program(source)?.map(|program| Program { working_files, ..program }))
 }
 
+/// The user's own files that a script needs beside it.
+pub fn imported_files(source: &Source) -> Result<Vec<PathBuf>> {
+    match source.parts()? {
+        Some((language, files)) if language.inputs == Inputs::Interpreted => {
+            Ok(imports::closure(language, &files)?.split_off(files.len()))
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// The name, less its extension, that a source's compiler insists on.
+pub fn required_name(file: &Path, text: &[u8]) -> Option<String> {
+    jvm::file_name(languages::of(file).filter(|it| **it == languages::JAVA)?, file, text)
+}
+
 fn build_program(source: &Source) -> Result<Compiled<Program>> {
     if source.has_scripts() {
         return scripts::build(&source.path);
@@ -118,8 +133,9 @@ fn executable(path: &Path) -> Result<Program> {
     if which::which(&absolute).is_err() {
         let known = languages::LANGUAGES.map(|language| format!(".{}", language.extensions[0]));
         let (name, known) = (path.display(), known.join(" "));
+        let way_out = "give it a #! line and `chmod +x`";
         return Err(Unavailable(format!(
-            "{name} is neither executable nor one of {known}; --compiler can name its interpreter"
+            "{name} is neither executable nor one of {known}; {way_out}"
         ))
         .into());
     }

@@ -12,12 +12,20 @@ pub use strip::strip;
 
 use anyhow::{Context, Result};
 use include_dir::Dir;
-use judge_base::files;
+use judge_base::{files, text};
 use judge_run::headers::OwnHeaders;
 use judge_run::{Source, languages};
 use std::path::Path;
 
-/// A file in any other language is one already.
+/// Why a script would not run as one file, if it would not.
+pub fn lack_of(source: &Source) -> Result<Option<String>> {
+    Ok(judge_run::imported_files(source)?.first().map(|imported| {
+        let [script, imported] = [&source.path, imported].map(|it| text::path(it));
+        format!("{script} imports {imported}, which another judge lacks; paste that in")
+    }))
+}
+
+/// A file in any other language stays as it is.
 pub fn of_file(source: &Source, keeps_testlib: bool) -> Result<Vec<u8>> {
     let path = source.path.as_path();
     match languages::of(path) {

@@ -40,6 +40,10 @@ pub fn run(library: &Library, options: &Bundle) -> Result<bool> {
         None if options.strip => events::warn("--strip is for C, C++, Java and Rust"),
         _ => {}
     }
+    if let Some(lack) = bundle::lack_of(&source)?.filter(|_| !options.unchecked) {
+        report::complain("error", &format!("{lack}\n--unchecked prints it all the same"));
+        return Ok(false);
+    }
     if !options.unchecked
         && language.is_some_and(|it| it.runtime != Runtime::Interpreter)
         && !builds(&source, &text)?

@@ -9,7 +9,7 @@ use judge_formats::contest_folder::ContestFolder;
 use judge_formats::problem_folder::Library;
 use judge_formats::{Options, ProblemSource, Purpose, source};
 use judge_model::{Entry, Problem};
-use judge_run::{Source, roles};
+use judge_run::{Errors, Source, roles};
 use std::path::Path;
 
 pub struct Subject {
@@ -59,7 +59,7 @@ impl Building {
         Options {
             compiler: self.compiler.clone(),
             flags: self.flags.clone(),
-            all_errors: self.all_errors,
+            errors: if self.all_errors { Errors::All } else { Errors::CutUnlessAsked },
             ..Options::default()
         }
     }

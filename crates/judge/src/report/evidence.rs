@@ -76,7 +76,10 @@ pub fn near_miss(Finding { case, outcome }: &Finding, output_check: &OutputCheck
     else {
         return String::new();
     };
-    let Some(looser) = usual.loosened_for(&outcome.output, case.answer()) else {
+    // A tolerance that is set is the statement's.
+    let looser = usual.loosened_for(&outcome.output, case.answer());
+    let Some(looser) = looser.filter(|it| usual.numbers.is_none() || it.numbers == usual.numbers)
+    else {
         return String::new();
     };
     let mut changes = Vec::new();
