@@ -6,8 +6,8 @@ use judge_base::cache::{self, Part};
 use judge_base::{files, text};
 use judge_model::*;
 use judge_run::roles::{self, JuryProgram};
-use judge_run::{Source, Unavailable, languages};
-use std::path::{Path, PathBuf};
+use judge_run::{Source, Unavailable};
+use std::path::Path;
 
 /// For a generator, a validator or a checker, as in ICPC packages.
 const JURY_SECONDS: f64 = 60.0;
@@ -25,20 +25,12 @@ pub fn refuse_comparisons(flags: &Options) -> Result<()> {
 pub fn jury_program(
     role: &'static str,
     source: Source,
-    package: &Path,
+    name: &Path,
     limits: Limits,
 ) -> JuryProgram {
-    let label = text::path(source.path.strip_prefix(package).unwrap_or(&source.path));
+    let label = text::path(name);
     JuryProgram::new(role, source, limits)
         .of_package(label, JURY_SECONDS.max(10.0 * limits.seconds))
-}
-
-/// A user's solution, which may be one of the package's own and need its headers.
-pub fn with_headers(mut source: Source, folders: &[PathBuf]) -> Source {
-    if languages::of(&source.path).is_some_and(|it| it.inputs == languages::Inputs::Headers) {
-        source.flags.extend(folders.iter().map(|it| format!("-I{}", it.display())));
-    }
-    source
 }
 
 /// What `make` gives, kept in the cache for as long as `key` stays the same.

@@ -32,6 +32,13 @@ impl Limits {
     }
 }
 
+/// The factors by which a format wants the time limit to stay clear of its submissions.
+#[derive(Clone, Copy)]
+pub struct Margins {
+    pub accepted: f64,
+    pub slow: f64,
+}
+
 /// How a time limit that is not stated follows from the slowest run that has to pass.
 #[derive(Clone)]
 pub struct Timing {

@@ -1,6 +1,6 @@
 //! What came of one solution on one input.
 
-use crate::Cause;
+use crate::{Cause, Ending};
 use judge_base::files::Contents;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -77,6 +77,11 @@ pub struct Outcome {
 impl Outcome {
     pub fn verdict(&self) -> Verdict {
         self.cause.as_ref().map_or(Verdict::Ac, Cause::verdict)
+    }
+
+    /// Whether it was stopped while it only waited, so that it would miss any limit.
+    pub fn is_idle(&self) -> bool {
+        matches!(self.cause, Some(Cause::Deadlock | Cause::Ended(Ending::OutOfWallTime)))
     }
 
     pub fn ruled(self, Ruling { fault, points, remark, next_pass }: Ruling) -> Outcome {

@@ -16,6 +16,7 @@ pub struct Problem {
     pub limits: Limits,
     /// Set while the time limit is still to be derived from the submissions.
     pub timing: Option<Timing>,
+    pub margins: Option<Margins>,
     pub files: NamedFiles,
     pub parameters: Parameters,
     /// It shows the shrinker the layout, whatever fills the roles.

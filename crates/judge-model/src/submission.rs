@@ -38,6 +38,8 @@ pub enum Expectation {
 pub struct Rule {
     /// A pattern for the tests and groups that it is about; else it is about all.
     pub scope: Option<String>,
+    /// Groups whose tests may get any verdict, as far as this rule goes.
+    pub except: Vec<String>,
     /// The verdict of the whole is among these.
     pub overall: Option<Vec<Verdict>>,
     /// Every test's verdict is among these.
@@ -52,6 +54,8 @@ pub struct Rule {
     pub message: Option<String>,
     /// Whether a time limit that is not stated has to let it pass.
     pub bounds_the_time_limit: bool,
+    /// Whether it has to miss the time limit by the problem's margin.
+    pub is_clearly_slow: bool,
 }
 
 impl Rule {
@@ -64,8 +68,11 @@ impl Rule {
 impl Expectation {
     /// Whether every test is to pass.
     pub fn is_to_pass(&self) -> bool {
-        let demands_it =
-            |rule: &Rule| rule.scope.is_none() && rule.permitted.as_deref() == Some(&[Verdict::Ac]);
+        let demands_it = |rule: &Rule| {
+            rule.scope.is_none()
+                && rule.except.is_empty()
+                && rule.permitted.as_deref() == Some(&[Verdict::Ac])
+        };
         matches!(self, Expectation::Exactly(Verdict::Ac, _)) || self.rules().iter().any(demands_it)
     }
 

@@ -29,6 +29,8 @@ pub struct Test {
     pub is_finding: bool,
     /// Whether a statement shows it.
     pub is_sample: bool,
+    /// How the statement shows it, where a package keeps that apart.
+    pub shown: Option<Case>,
     /// Whether it needs an answer and has none, so that nothing can be ruled on it.
     pub is_unanswered: bool,
 }
@@ -235,6 +237,7 @@ impl Test {
             origin,
             arguments: Arc::default(),
             aliases: Vec::new(),
+            shown: None,
             is_finding: false,
             is_unanswered: false,
         }

@@ -60,6 +60,14 @@ impl Source {
         Ok(Some((self.language.unwrap_or(language), sources)))
     }
 
+    /// With these folders searched for headers, if its language has any.
+    pub fn with_headers(mut self, folders: &[PathBuf]) -> Source {
+        if languages::of(&self.path).is_some_and(|it| it.inputs == languages::Inputs::Headers) {
+            self.flags.extend(folders.iter().map(|it| format!("-I{}", it.display())));
+        }
+        self
+    }
+
     /// Its language, if the tools for that are here.
     pub fn installed_language(&self) -> Option<&'static Language> {
         let (language, _) = self.parts().ok()??;

@@ -2,7 +2,7 @@
 
 use crate::{Grade, TestResult};
 use judge_base::text;
-use judge_model::{Expectation, Limits, Rule, Suite, Verdict, matches};
+use judge_model::*;
 
 /// A solution whose exact result is TLE has to miss this multiple of the time limit, so that noise
 /// cannot flip it.
@@ -18,6 +18,7 @@ pub fn breach(
     grade: &Grade,
     suite: &Suite,
     limits: Limits,
+    margins: Option<Margins>,
 ) -> Option<String> {
     let complaint =
         grade.compile_error.as_ref().map(|said| format!("; {said}")).unwrap_or_default();
@@ -43,7 +44,8 @@ pub fn breach(
         Expectation::Rules(rules) => rules.iter().find_map(|rule| {
             let scope =
                 rule.scope.iter().map(|scope| format!(" in {}", text::escape(scope.as_bytes())));
-            Some(broken(rule, grade, suite)? + &String::from_iter(scope))
+            let margin = || within_margin(rule, grade, suite, limits.seconds, margins?);
+            Some(broken(rule, grade, suite).or_else(margin)? + &String::from_iter(scope))
         }),
     }
 }
@@ -61,10 +63,45 @@ fn passed_by_margin<'a>(grade: &'a Grade, suite: &Suite, limits: Limits) -> Opti
     })
 }
 
-fn broken(rule: &Rule, grade: &Grade, suite: &Suite) -> Option<String> {
+/// The results of the tests that have a name for which `is_about` holds.
+fn tests_in<'a>(
+    grade: &'a Grade,
+    suite: &Suite,
+    is_about: impl Fn(&str) -> bool,
+) -> Vec<&'a TestResult> {
     let mut covered = vec![false; suite.tests.len()];
-    suite.root.tests().for_each(|(index, name)| covered[index] |= rule.covers(name));
-    let tests = || grade.tests.iter().filter(|test| covered[test.index]);
+    suite.root.tests().for_each(|(index, name)| covered[index] |= is_about(name));
+    grade.tests.iter().filter(|test| covered[test.index]).collect()
+}
+
+/// How near it comes to the time limit, where its format wants a margin.
+fn within_margin(
+    rule: &Rule,
+    grade: &Grade,
+    suite: &Suite,
+    limit: f64,
+    margins: Margins,
+) -> Option<String> {
+    let tests = tests_in(grade, suite, |name| rule.covers(name));
+    let seconds = tests.iter().map(|it| it.outcome.seconds).reduce(f64::max)?;
+    let (side, factor) = match () {
+        _ if rule.bounds_the_time_limit && seconds * margins.accepted > limit => {
+            ("under", margins.accepted)
+        }
+        _ if rule.is_clearly_slow
+            && !tests.iter().any(|it| it.outcome.is_idle())
+            && seconds < limit * margins.slow =>
+        {
+            ("over", margins.slow)
+        }
+        _ => return None,
+    };
+    Some(format!("takes {seconds:.2} s, which is not {factor} times {side} the limit of {limit} s"))
+}
+
+fn broken(rule: &Rule, grade: &Grade, suite: &Suite) -> Option<String> {
+    let covered = tests_in(grade, suite, |name| rule.covers(name));
+    let tests = || covered.iter().copied();
     let any_of =
         |verdicts: &[Verdict]| Vec::from_iter(verdicts.iter().map(Verdict::to_string)).join(" or ");
     let account = |test: &TestResult| {
@@ -86,8 +123,11 @@ fn broken(rule: &Rule, grade: &Grade, suite: &Suite) -> Option<String> {
             culprit.map_or(grade.verdict.to_string(), account)
         ));
     }
+    let is_excepted = |name: &str| rule.except.iter().any(|it| matches_or_lies_under(it, name));
+    let held = tests_in(grade, suite, |name| rule.covers(name) && !is_excepted(name));
     if let Some(permitted) = &rule.permitted
-        && let Some(test) = tests().find(|test| !permitted.contains(&test.outcome.verdict()))
+        && let Some(test) =
+            held.into_iter().find(|test| !permitted.contains(&test.outcome.verdict()))
     {
         return Some(format!("may get only {}, but gets {}", any_of(permitted), account(test)));
     }
@@ -127,7 +167,6 @@ mod tests {
     use super::*;
     use crate::GroupResult;
     use judge_model::Verdict::{Ac, Tle, Wa};
-    use judge_model::{Cause, Outcome, Test};
 
     /// Of a solution that passes the sample, and is rejected on the secret test for 50 points.
     fn breach_of(expectation: Expectation) -> Option<String> {
@@ -158,7 +197,7 @@ mod tests {
             groups: vec![whole],
             ..Grade::default()
         };
-        breach(&expectation, &grade, &suite, Limits::default())
+        breach(&expectation, &grade, &suite, Limits::default(), None)
     }
 
     #[test]

@@ -1,8 +1,7 @@
 //! The time limits that would part the accepted solutions from the slow ones.
 
 use super::solutions::Tried;
-use crate::TestResult;
-use judge_model::{Cause, Ending, Expectation, Suite, Verdict};
+use judge_model::{Expectation, Suite, Verdict};
 
 #[derive(Clone, Copy)]
 pub struct Parting {
@@ -22,11 +21,6 @@ fn is_to_be_slow(expectation: &Expectation) -> bool {
             .any(|rule| only_slow(&rule.overall) || only_slow(&rule.required))
 }
 
-/// A run that only waited would miss any limit.
-fn is_idle(test: &TestResult) -> bool {
-    matches!(test.outcome.cause, Some(Cause::Deadlock | Cause::Ended(Ending::OutOfWallTime)))
-}
-
 impl Parting {
     pub(super) fn of(tried: &[Tried], suite: &Suite) -> Option<Parting> {
         let (mut passing, mut failing) = (Vec::new(), Vec::new());
@@ -35,7 +29,9 @@ impl Parting {
             let slowest = grade.slowest().map(|test| test.outcome.seconds);
             if submission.expectation.is_to_pass() {
                 passing.extend(slowest);
-            } else if is_to_be_slow(&submission.expectation) && !grade.tests.iter().any(is_idle) {
+            } else if is_to_be_slow(&submission.expectation)
+                && !grade.tests.iter().any(|it| it.outcome.is_idle())
+            {
                 failing.extend(slowest);
                 for subtask in suite.subtasks().into_iter().filter(|_| grade.verdict != Verdict::Ac)
                 {

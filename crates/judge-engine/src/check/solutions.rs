@@ -38,7 +38,9 @@ pub fn try_all<'a>(
             ..limits
         };
         let run_all = submission.expectation.rules().iter().any(|rule| {
-            (rule.permitted.is_some() && !rule.ends_at_a_failure) || rule.scope.is_some()
+            (rule.permitted.is_some() && !rule.ends_at_a_failure)
+                || rule.scope.is_some()
+                || !rule.except.is_empty()
         });
         let grader = Grader {
             problem,
@@ -103,10 +105,9 @@ pub fn check(
     inspection.parting = Parting::of(&tried, suite);
     for Tried { submission, grade } in tried {
         let name = text::escape(submission.name.as_bytes());
-        let fault = grade
-            .as_ref()
-            .ok()
-            .and_then(|grade| expectation::breach(&submission.expectation, grade, suite, limits));
+        let fault = grade.as_ref().ok().and_then(|grade| {
+            expectation::breach(&submission.expectation, grade, suite, limits, problem.margins)
+        });
         let excess = grade.as_ref().ok().and_then(|grade| grade.excess.as_ref());
         inspection
             .faults

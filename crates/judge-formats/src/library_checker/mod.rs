@@ -105,7 +105,7 @@ impl ProblemSource for Arc<LibraryChecker> {
     }
 
     fn solution(&self, path: &Path, flags: &Options) -> Result<Source> {
-        Ok(sources_only::with_headers(flags.solution(path)?, &self.header_folders))
+        Ok(flags.solution(path)?.with_headers(&self.header_folders))
     }
 
     fn failures(&self) -> PathBuf {
@@ -176,14 +176,14 @@ impl LibraryChecker {
         if languages::of(path) == Some(&languages::CPP) {
             source.flags.push("-std=c++17".to_string());
         }
-        sources_only::with_headers(source, &self.header_folders)
+        source.with_headers(&self.header_folders)
     }
 
     fn program(&self, role: &'static str, path: &Path, shortcuts: bool) -> JuryProgram {
         sources_only::jury_program(
             role,
             Source { shortcuts, ..self.source(path) },
-            &self.folder,
+            path,
             self.limits,
         )
     }
@@ -212,10 +212,8 @@ impl LibraryChecker {
         let name = format!("sol/{}", declared.name);
         let (mut source, grader) = (self.source(name.as_ref()), self.folder.join("grader"));
         if declared.function {
-            source.flags.extend([
-                grader.join("grader.cpp").display().to_string(),
-                format!("-I{}", grader.display()),
-            ]);
+            source.flags.push(grader.join("grader.cpp").display().to_string());
+            source = source.with_headers(&[grader]);
         }
         Ok(sources_only::submission(
             name,

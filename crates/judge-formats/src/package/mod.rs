@@ -67,6 +67,7 @@ impl ProblemSource for Arc<Package> {
                     Ok::<_, anyhow::Error>(Timing { fingerprint: self.fingerprint()?, ..timing })
                 })
                 .transpose()?,
+            margins: settings.margins,
             validator: programs.validator()?,
             output_check: programs
                 .output_check(suite.tests.last().and_then(|test| test.arguments.tokens))?,
@@ -84,7 +85,7 @@ impl ProblemSource for Arc<Package> {
             Some(Box::new(move |_| judge_base::lock(&first).take().map_or_else(&again, Ok)));
         flags.apply(&mut problem)?;
         if purpose == Purpose::Check {
-            problem.limits.overtime = CHECK_OVERTIME;
+            problem.limits.overtime = problem.margins.map_or(CHECK_OVERTIME, |it| it.slow);
         }
         Ok(problem)
     }

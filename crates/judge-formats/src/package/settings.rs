@@ -4,7 +4,7 @@ use super::SETTINGS;
 use super::yaml::{Constants, Node};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::{MIB, events, files};
-use judge_model::{Limits, Timing, check_memory, check_seconds};
+use judge_model::{Limits, Margins, Timing, check_memory, check_seconds};
 use std::path::Path;
 
 const KNOWN_KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
@@ -34,6 +34,7 @@ pub struct Settings {
     pub limits: Limits,
     /// Set if no time limit is stated.
     pub timing: Option<Timing>,
+    pub margins: Option<Margins>,
     pub validation_seconds: f64,
     pub constants: Constants,
     /// The oldest packages say here how their groups are scored.
@@ -93,6 +94,8 @@ impl Settings {
             }),
             resolution: limits.get("time_resolution").positive()?.unwrap_or(1.0),
         };
+        let slow = limits.get("time_multipliers").get("time_limit_to_tle").positive()?;
+        let margins = Margins { accepted: timing.multiplier, slow: slow.unwrap_or(1.5) };
         let output_bytes =
             (limits.get("output").positive()?.unwrap_or(8.0).min(2048.0) * MIB as f64) as u64;
         Ok(Settings {
@@ -123,6 +126,7 @@ impl Settings {
                 counts_stderr: version > Version::Legacy,
                 ..Limits::default()
             },
+            margins: (version == Version::Stable).then_some(margins),
             timing: stated.is_none().then_some(timing),
             validation_seconds: limits.get("validation_time").positive()?.unwrap_or(60.0),
             constants: constants(&root.get("constants")),

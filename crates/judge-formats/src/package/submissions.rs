@@ -146,6 +146,7 @@ fn folder_rule(folder: &str, is_strict: bool) -> Option<Rule> {
         true => Rule {
             permitted: Some([&[Ac][..], &failures].concat()),
             bounds_the_time_limit: !failures.contains(&Tle),
+            is_clearly_slow: failures == [Tle],
             required: Some(failures),
             ..Rule::default()
         },
@@ -174,12 +175,16 @@ fn rule(node: &Node, base: Rule) -> Result<Rule> {
         _ => return Err(node.get("score").fault("one number or two")),
     };
     let permitted = verdicts("permitted")?.or(base.permitted);
-    let bounds_the_time_limit =
-        match node.get("use_for_time_limit").text().map(|it| it.to_lowercase()).as_deref() {
-            Some("lower") => true,
-            Some("false" | "upper") => false,
-            _ => permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Tle)),
-        };
     let (required, message) = (verdicts("required")?.or(base.required), node.get("message").text());
-    Ok(Rule { permitted, required, score, message, bounds_the_time_limit, ..base })
+    let (bounds_the_time_limit, is_clearly_slow) =
+        match node.get("use_for_time_limit").text().map(|it| it.to_lowercase()).as_deref() {
+            Some("lower") => (true, false),
+            Some("upper") => (false, true),
+            Some("false") => (false, false),
+            _ => (
+                permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Tle)),
+                required.as_deref() == Some(&[Tle]),
+            ),
+        };
+    Ok(Rule { permitted, required, score, message, bounds_the_time_limit, is_clearly_slow, ..base })
 }

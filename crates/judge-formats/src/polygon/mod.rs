@@ -1,5 +1,6 @@
 //! Polygon packages, with their generated tests or without. A package is only read.
 
+mod examples;
 mod groups;
 mod solutions;
 mod statement;
@@ -10,7 +11,7 @@ use self::xml::Element;
 use crate::sources_only::{self, CHECK_OVERTIME};
 use crate::{Options, ProblemSource, Purpose, source};
 use anyhow::{Context, Result, ensure};
-use judge_base::{MIB, events};
+use judge_base::{MIB, cache, files};
 use judge_model::*;
 use judge_run::roles::*;
 use judge_run::{Source, languages};
@@ -45,7 +46,7 @@ impl ProblemSource for Arc<Polygon> {
     }
 
     fn solution(&self, path: &Path, flags: &Options) -> Result<Source> {
-        Ok(sources_only::with_headers(flags.solution(path)?, &[self.folder.join(RESOURCES)]))
+        Ok(flags.solution(path)?.with_headers(&[self.folder.join(RESOURCES)]))
     }
 
     fn failures(&self) -> PathBuf {
@@ -63,6 +64,16 @@ impl Polygon {
 
     fn descriptor(&self) -> String {
         self.folder.join(DESCRIPTOR).display().to_string()
+    }
+
+    /// In English, if it has one.
+    fn name(&self) -> Option<&Element> {
+        let names = self.root.all("names/name");
+        names.iter().find(|it| it.get("language") == Some("english")).or(names.first()).copied()
+    }
+
+    fn language(&self) -> &str {
+        self.name().and_then(|it| it.get("language")).unwrap_or("english")
     }
 
     /// The final tests, which any pretests are a part of.
@@ -103,7 +114,7 @@ impl Polygon {
         } else if languages::of(&source.path)
             .is_some_and(|it| it.inputs == languages::Inputs::Headers)
         {
-            source.flags.push(format!("-I{}", self.folder.join(RESOURCES).display()));
+            source = portable(source.with_headers(&[self.folder.join(RESOURCES)]))?;
             let year =
                 ["11", "14", "17"].into_iter().find(|year| kind.contains(&format!("g++{year}")));
             // The plain type is that of the oldest packages.
@@ -121,12 +132,8 @@ impl Polygon {
         element: &Element,
         shortcuts: bool,
     ) -> Result<JuryProgram> {
-        Ok(sources_only::jury_program(
-            role,
-            Source { shortcuts, ..self.source(element)? },
-            &self.folder,
-            self.limits()?,
-        ))
+        let source = Source { shortcuts, ..self.source(element)? };
+        Ok(sources_only::jury_program(role, source, &name_of(element)?, self.limits()?))
     }
 
     fn read(&self, shortcuts: bool) -> Result<Problem> {
@@ -152,26 +159,22 @@ impl Polygon {
             input: file("input-file", "stdin"),
             output: file("output-file", "stdout"),
         };
-        let (names, validators) = (root.all("names/name"), root.all("assets/validators/validator"));
-        let name = names.iter().find(|it| it.get("language") == Some("english")).or(names.first());
-        if validators.len() > 1 {
-            events::warn(format!("{}: only the first of its validators is run", self.descriptor()));
-        }
-        let validator = validators.first().copied().or(root.first("assets/validator"));
-        let validator = validator.map(|it| self.program("validator", it, shortcuts)).transpose()?;
+        let validators = root.all("assets/validators/validator");
+        let validators = validators.into_iter().chain(root.first("assets/validator")).map(|it| {
+            let program = self.program("validator", it, shortcuts)?;
+            Ok(Arc::new(ValidatorProgram::of_polygon(program)) as Arc<dyn Validator>)
+        });
+        let validators = validators.collect::<Result<Vec<_>>>()?;
         let solver = solutions::reference(self)?
             .map(|it| self.program("solution", it, shortcuts))
             .transpose()?;
         let mut notes = Vec::new();
         Ok(Problem {
             id: Some(self.folder.to_string_lossy().into_owned()),
-            title: name.and_then(|it| it.get("value")).unwrap_or_default().to_string(),
-            statement: statement::stage(
-                &self.folder,
-                name.and_then(|it| it.get("language")).unwrap_or("english"),
-            )?,
+            title: self.name().and_then(|it| it.get("value")).unwrap_or_default().to_string(),
+            statement: statement::stage(&self.folder, self.language())?,
             limits: self.limits()?,
-            validator: validator.map(|it| Arc::new(ValidatorProgram::new(it, Ranges::new())) as _),
+            validator: (!validators.is_empty()).then(|| Arc::new(AllValidators(validators)) as _),
             solver: solver
                 .map(|program| Arc::new(SolverProgram { program, files: files.clone() }) as _),
             output_check: self.output_check(shortcuts)?,
@@ -203,4 +206,27 @@ impl Polygon {
             None => OutputCheck::Checker(checker.context("it has no <checker>")?),
         })
     }
+}
+
+/// The path of an element's `<source>`, within the package.
+fn name_of(program: &Element) -> Result<PathBuf> {
+    let source = program.first("source").context("a program has no <source>")?;
+    Ok(source.need("path")?.replace('\\', "/").into())
+}
+
+/// Polygon runs on Windows, where `%I64d` is a 64-bit integer. Here it would be a 32-bit one, padded
+/// to 64 places, so such a program is built from a copy that says `%lld`.
+fn portable(source: Source) -> Result<Source> {
+    // One that cannot be read fails when it is built.
+    let Ok(bytes) = files::read_raw(Some(&source.path)) else { return Ok(source) };
+    let text = String::from_iter(bytes.into_iter().map(char::from));
+    let format = regex_lite::Regex::new(r"(%[-+#\d.*]*)I64([diuoxX])")?;
+    if !format.is_match(&text) {
+        return Ok(source);
+    }
+    let copy = Vec::from_iter(format.replace_all(&text, "${1}ll$2").chars().map(|it| it as u8));
+    let name = PathBuf::from(source.path.file_name().unwrap_or_default());
+    let folder = files::folder_of(&source.path).to_path_buf();
+    let path = cache::unpack(&[(name.clone(), copy)])?.join(name);
+    Ok(Source { path, ..source }.with_headers(&[folder]))
 }

@@ -1,5 +1,6 @@
 //! A Polygon package's tests. What it does not hold is made by its generators and its main solution.
 
+use super::examples::Examples;
 use super::xml::Element;
 use super::{Polygon, groups};
 use crate::sources_only::{self, cached};
@@ -30,7 +31,8 @@ pub fn suite(package: &Polygon) -> Result<Suite> {
     {
         events::note(format!("the testset {} is left out", other.get("name").unwrap_or_default()));
     }
-    let mut listed = Vec::new();
+    let (mut listed, examples) = (Vec::new(), Arc::new(Examples::of(package)?));
+    let made = |input, answer| made(input, answer, examples.clone());
     for (number, element) in (1..).zip(testset.all("tests/test")) {
         let stored = package.path(&testset.numbered("input-path-pattern", number)?);
         let answer = testset
@@ -68,7 +70,9 @@ pub fn suite(package: &Polygon) -> Result<Suite> {
         };
         let (arguments, is_sample) =
             (arguments(package, element)?, element.get("sample") == Some("true"));
-        suite.tests.push(Test { arguments, is_sample, ..Test::new(name, origin) });
+        let samples_before = suite.tests.iter().filter(|it| it.is_sample).count();
+        let shown = examples.shown.get(samples_before).filter(|_| is_sample).cloned();
+        suite.tests.push(Test { arguments, is_sample, shown, ..Test::new(name, origin) });
         listed.push(element);
     }
     suite.root = groups::root(testset, &listed, &suite.tests)?;
@@ -111,7 +115,7 @@ fn generator_named(package: &Polygon, name: &str) -> Result<JuryProgram> {
     bail!("a test is made by {name}, which is not among its executables")
 }
 
-fn made(input: Input, answer: Option<PathBuf>) -> Origin {
+fn made(input: Input, answer: Option<PathBuf>, examples: Arc<Examples>) -> Origin {
     // Solutions that are graded side by side need not each make it.
     let making = Mutex::new(());
     Origin::Made(Box::new(move |problem| {
@@ -126,7 +130,10 @@ fn made(input: Input, answer: Option<PathBuf>) -> Origin {
                     interactor.record(&*solver.enter(problem.limits)?, &input)
                 })?
             }
-            (None, _) => sources_only::answer(problem, &input)?,
+            (None, _) => {
+                examples.hold_main_solution(problem)?;
+                sources_only::answer(problem, &input)?
+            }
         };
         Ok((input, answer))
     }))

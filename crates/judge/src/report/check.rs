@@ -24,7 +24,9 @@ fn row_json(Row { name, grade, as_expected }: &Row, prefix: &str) -> Value {
         "as_expected": as_expected,
         "seconds": grade.as_ref().ok().and_then(|grade| grade.slowest()).map(|test| rounded(test.outcome.seconds, 3)),
     });
-    with_optional(fields, [("detail", grade.as_ref().err().cloned())])
+    let failure = grade.iter().flat_map(|it| &it.first_failure).next();
+    let cause = failure.and_then(|(_, finding)| Some(finding.outcome.cause.as_ref()?.to_string()));
+    with_optional(fields, [("detail", grade.as_ref().err().cloned().or(cause))])
 }
 
 /// Several problems, with the same fields as one. `errors` are of those that could not be checked.
@@ -140,10 +142,11 @@ impl CheckReport {
             };
             let failure =
                 escape(grade.first_failure.as_ref().map_or("", |(name, _)| name).as_bytes());
-            let slowest = grade
-                .slowest()
-                .map(|test| format!("{:.2} s", test.outcome.seconds))
-                .unwrap_or_default();
+            let slowest = match grade.slowest() {
+                Some(_) if grade.tests.iter().any(|it| it.outcome.is_idle()) => "wall clock".into(),
+                Some(test) => format!("{:.2} s", test.outcome.seconds),
+                None => String::new(),
+            };
             writeln!(
                 matrix,
                 "{name}\t{}\t{}\t{slowest}\t{failure}",
