@@ -1,13 +1,14 @@
 #!/bin/sh
-# Runs a validator that exits with 0 and reports lines of `name value...`. After any `--group NAME`,
-# each argument is `name=lowest:highest`, and what is reported has to lie within it.
-takes_group=false
-group=
-if [ "${1-}" = --group ]; then
-    if $takes_group; then group=$2; fi
+# Runs a validator that exits with 0 and reports lines of `name value...`. The arguments `--testset NAME`
+# and `--group NAME` are for it. Each other is `name=lowest:highest`, which what it reports must keep.
+is_told=false
+told=
+while [ "${1-}" = --group ] || [ "${1-}" = --testset ]; do
+    if $is_told; then told="$told $1 $2"; fi
     shift 2
-fi
-seen=$("$(dirname "$0")/validator" ${group:+--group "$group"}) || exit 43
+done
+# shellcheck disable=SC2086 # The names hold no spaces.
+seen=$("$(dirname "$0")/validator" $told) || exit 43
 for limit in "$@"; do
     name=${limit%=*}
     range=${limit##*=}

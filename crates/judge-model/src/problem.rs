@@ -33,8 +33,6 @@ pub struct Problem {
     pub is_package: bool,
     /// Whether other judges use its tests byte for byte, so that `check` validates them so.
     pub uses_files_as_stored: bool,
-    /// Where its programs find their headers.
-    pub header_folders: Vec<PathBuf>,
     /// For an input that is in no group.
     pub loosest_arguments: Arc<TestArguments>,
     pub submissions: Vec<Submission>,

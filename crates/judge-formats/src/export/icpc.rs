@@ -2,52 +2,33 @@
 
 use super::{Export, quoted, wrappers};
 use crate::statement;
-use anyhow::{Context, Result};
-use judge_base::events::Task;
-use judge_base::{MIB, files, workers};
+use anyhow::Result;
+use judge_base::{MIB, files};
 use judge_model::*;
 use judge_run::languages;
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// A derived limit would swing with the noise in a very short run.
 const HIGHEST_MULTIPLIER: f64 = 40.0;
 
 /// As the format lets files be named.
-fn plain(name: &str) -> String {
+pub(super) fn plain(name: &str) -> String {
     let name = name.replace(|it: char| !it.is_ascii_alphanumeric() && !"_-".contains(it), "_");
     Some(name.trim_matches(['_', '-'])).filter(|it| !it.is_empty()).unwrap_or("x").to_string()
 }
 
 impl Export<'_> {
-    fn is_scored(&self) -> bool {
-        let gives_points = |path: PathBuf| {
-            let text =
-                String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
-            ["quitp", "_pc(", "points ", "partially"].iter().any(|sign| text.contains(sign))
-        };
-        let checker = match &self.problem.output_check {
-            OutputCheck::Interactor(interactor) => interactor.checker().and_then(|it| it.path()),
-            _ => None,
-        };
-        self.parts.len() > 1
-            || self.suite.root.out_of != Some(100.0)
-            || self
-                .problem
-                .output_check
-                .role()
-                .and_then(Role::path)
-                .into_iter()
-                .chain(checker)
-                .any(gives_points)
+    pub(super) fn is_scored(&self) -> bool {
+        self.parts.len() > 1 || self.suite.root.out_of != Some(100.0) || self.has_points
     }
 
     pub(super) fn as_package(&self, folder: &Path) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         self.write_programs(folder, &mut notes)?;
         self.write_submissions(folder, &mut notes)?;
-        let longest_answer = self.write_data(&folder.join("data"))?;
+        let longest_answer = self.write_data(&folder.join("data"), &mut notes)?;
         files::create(&folder.join("problem.yaml"), self.settings(longest_answer)?.as_bytes())?;
         files::create(
             &folder.join(".timelimit"),
@@ -135,128 +116,23 @@ impl Export<'_> {
         Ok(text)
     }
 
-    /// Returns the length of the longest answer.
-    fn write_data(&self, data: &Path) -> Result<usize> {
-        let Suite { tests, root, .. } = self.suite;
-        let flags = |demands: &Demands| {
-            let group = demands.arguments.subtask.iter().map(|name| format!("--group {name}"));
-            let limits = demands
-                .limits
-                .iter()
-                .map(|(name, it)| format!("{name}={}:{}", it.start(), it.end()));
-            Vec::from_iter(group.chain(limits)).join(" ")
+    fn write_programs(&self, folder: &Path, notes: &mut Vec<String>) -> Result<()> {
+        let flat = |role, file: ProgramFile| {
+            self.assistant.flatten(&file, false).map(|text| (role, text, file))
         };
-        let settings = |folder: &str, demands: &Demands, scoring: String| {
-            let text = format!(
-                "{}input_validator_flags: {}\n",
-                if self.is_scored() { &scoring } else { "" },
-                quoted(&flags(demands))
-            );
-            files::create(&data.join(folder).join("testdata.yaml"), text.as_bytes())
-        };
-        let all = &Demands { limits: self.problem.parameters.limits.clone(), ..Demands::default() };
-        let total = root.out_of.unwrap_or(100.0);
-        settings(
-            "",
-            all,
-            format!("on_reject: continue\nrange: 0 {total}\ngrader_flags: ignore_sample\n"),
-        )?;
-        settings("secret", all, "grader_flags: first_error accept_if_any_accepted\n".to_string())?;
-
-        // Where each test goes. The first place has the files, and the others link to them.
-        let (mut places, width) = (
-            vec![Vec::new(); tests.len()],
-            tests.len().max(self.parts.len()).ilog10() as usize + 1,
-        );
-        let name = |index: usize| format!("{:0width$}-{}", index + 1, plain(&tests[index].name));
-        for (number, subtask) in self.parts.iter().enumerate() {
-            let (folder, score) = (
-                format!("secret/{:0width$}-{}", number + 1, plain(&subtask.name)),
-                subtask.out_of.unwrap_or(0.0),
-            );
-            let scoring = format!(
-                "on_reject: break\naccept_score: {score}\nrange: 0 {score}\ngrader_flags: min\n"
-            );
-            settings(
-                &folder,
-                subtask.demands.as_ref().unwrap_or(all),
-                scoring + &self.worth(score),
-            )?;
-            subtask
-                .tests()
-                .for_each(|(index, _)| places[index].push(format!("{folder}/{}", name(index))));
-        }
-        let samples = Vec::from_iter((0..tests.len()).filter(|&it| tests[it].is_sample));
-        if !samples.is_empty() {
-            settings(
-                "sample",
-                all,
-                format!(
-                    "accept_score: 0\nrange: 0 0\ngrader_flags: first_error\n{}",
-                    self.worth(0.0)
-                ),
-            )?;
-        }
-        for index in samples {
-            places[index].insert(0, format!("sample/{}", name(index)));
-            if self.problem.output_check.is_interactive() {
-                // The format has no space after the sign of who speaks.
-                let said = statement::interaction(self.problem, &tests[index])?;
-                let lines = said
-                    .split_inclusive(|&byte| byte == b'\n')
-                    .flat_map(|line| [&line[..1], line.get(2..).unwrap_or_default()]);
-                files::create(
-                    &data.join(format!("sample/{}.interaction", name(index))),
-                    &Vec::from_iter(lines).concat(),
-                )?;
+        match &self.problem.validator {
+            None => {
+                notes.push("it has no input validator, which problemtools asks for".to_string())
             }
-        }
-
-        let task = Task::start("tests", Some(tests.len()));
-        let lengths = workers::map(self.jobs, &places, |index, places| {
-            let case = tests[index].load(self.problem)?;
-            for (extension, bytes) in [("in", &case.input[..]), ("ans", case.answer())] {
-                let Some((first, others)) = places.split_first() else { break };
-                files::create(
-                    &data.join(format!("{first}.{extension}")),
-                    &with_final_newline(bytes.to_vec()),
-                )?;
-                for other in others {
-                    std::os::unix::fs::symlink(
-                        format!("../../{first}.{extension}"),
-                        data.join(format!("{other}.{extension}")),
-                    )?;
+            Some(validator) => {
+                let run = wrappers::validator(validator.heeds_subtasks());
+                for (number, file) in (1..).zip(validator.sources()) {
+                    let name =
+                        if number == 1 { "validator".into() } else { format!("validator{number}") };
+                    let folder = folder.join("input_validators").join(name);
+                    wrappers::write(&folder, &run, &[flat("validator", file)?])?;
                 }
             }
-            task.advance();
-            Ok(case.answer().len())
-        })?;
-        Ok(lengths.into_iter().max().unwrap_or(0))
-    }
-
-    /// The wrapper of a checker turns a share into a score.
-    fn worth(&self, score: f64) -> String {
-        match self.problem.output_check {
-            OutputCheck::Tokens(_) => String::new(),
-            _ => format!("output_validator_flags: \"{score}\"\n"),
-        }
-    }
-
-    fn write_programs(&self, folder: &Path, notes: &mut Vec<String>) -> Result<()> {
-        let flat = |path: Option<PathBuf>| {
-            self.assistant.flatten(&path.context("it is not a program")?, false)
-        };
-        let validator = self.problem.validator.as_deref();
-        if validator.is_none() {
-            notes.push("it has no input validator, which problemtools asks for".to_string());
-        }
-        if let Some((validator, path)) = validator.zip(validator.and_then(|it| it.path())) {
-            let run = wrappers::validator(validator.heeds_subtasks());
-            wrappers::write(
-                &folder.join("input_validators/validator"),
-                &run,
-                &[("validator", flat(Some(path))?)],
-            )?;
         }
         if let Some(spec) = &self.problem.spec {
             let subtasks = &self.parts;
@@ -266,18 +142,18 @@ impl Export<'_> {
             let source = judge_spec::standalone::validator(spec, &Vec::from_iter(narrowed));
             files::create(&folder.join("input_validators/spec.cpp"), source.as_bytes())?;
         }
-        let programs = match &self.problem.output_check {
+        let roles: Vec<(_, &dyn Role)> = match &self.problem.output_check {
             OutputCheck::Tokens(_) => return Ok(()),
-            OutputCheck::Checker(checker) => vec![("checker", flat(checker.path())?)],
+            OutputCheck::Checker(checker) => vec![("checker", &**checker)],
             OutputCheck::Interactor(interactor) => {
-                let checker =
-                    interactor.checker().map(|checker| flat(checker.path())).transpose()?;
-                [("interactor", flat(interactor.path())?)]
-                    .into_iter()
-                    .chain(checker.map(|it| ("checker", it)))
-                    .collect()
+                let checker = interactor.checker().map(|it| ("checker", it as &dyn Role));
+                [("interactor", &**interactor as &dyn Role)].into_iter().chain(checker).collect()
             }
         };
+        let files = roles
+            .into_iter()
+            .flat_map(|(role, it)| it.sources().into_iter().map(move |file| (role, file)));
+        let programs = files.map(|(role, file)| flat(role, file)).collect::<Result<Vec<_>>>()?;
         wrappers::write(
             &folder.join("output_validators/validator"),
             wrappers::OUTPUT_VALIDATOR,
@@ -307,11 +183,18 @@ impl Export<'_> {
                 notes.push(format!("{name} is left out: it has no one sure verdict here"));
                 continue;
             };
+            let program = ProgramFile { path: path.clone(), flags: flags.clone(), language: None };
             let file = if path.as_os_str().is_empty() {
                 self.assistant.built_in_solver()?
             } else {
-                self.assistant.flatten(path, false)?
+                self.assistant.flatten(&program, false)?
             };
+            let has_standard = flags.iter().any(|it| it.starts_with("-std=") && it.contains("++"));
+            if has_standard && !self.assistant.builds_with(&program, "-std=gnu++20")? {
+                notes
+                    .push(format!("{name} is left out: it builds only under its own C++ standard"));
+                continue;
+            }
             let kind = match verdict {
                 Verdict::Ac => Some("accepted"),
                 _ if score > 0.0 => Some("partially_accepted"),
@@ -332,10 +215,13 @@ impl Export<'_> {
             let mut stems =
                 [stem.clone()].into_iter().chain((2..u32::MAX).map(|it| format!("{stem}_{it}")));
             let stem = stems.find(|stem| taken.insert(stem.clone())).unwrap_or_default();
-            files::create(
-                &folder.join(format!("submissions/{kind}/{stem}.{}", language.extensions[0])),
-                &text,
-            )?;
+            // A file that has to keep its name gets a folder, as two may have the same one.
+            let place = match judge_run::required_name(&file.name, &text) {
+                Some(class) if class != stem => format!("{stem}/{class}"),
+                _ => stem,
+            };
+            let place = format!("submissions/{kind}/{place}.{}", language.extensions[0]);
+            files::create(&folder.join(place), &text)?;
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Writes a problem as other judges take it. A failure leaves nothing behind.
 
 mod icpc;
+mod icpc_data;
+mod points;
 mod selection;
 mod sites;
 mod subtasks;
@@ -10,7 +12,7 @@ use crate::source::SubtaskSummary;
 use crate::statement::{self, Statement};
 use anyhow::{Context, Result, ensure};
 use judge_base::files;
-use judge_model::{Group, Problem, Submission, Suite, Verdict};
+use judge_model::{Problem, ProgramFile, Submission, Suite, Verdict};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,13 +54,13 @@ impl OneFile {
 /// What an export needs of the layers above.
 pub trait Assistant: Sync {
     /// With what it includes inlined, less `testlib.h` if the site has its own.
-    fn flatten(&self, path: &Path, keeps_testlib: bool) -> Result<OneFile>;
+    fn flatten(&self, program: &ProgramFile, keeps_testlib: bool) -> Result<OneFile>;
     /// The compiled-in solver, as a source.
     fn built_in_solver(&self) -> Result<OneFile>;
     /// What a solution gets, for one that does not declare it exactly. `None` if it cannot run here.
     fn result(&self, submission: &Submission) -> Result<Option<(Verdict, f64)>>;
-    /// Whether a program that builds here does so as C++14 too.
-    fn builds_as_cpp14(&self, path: &Path) -> Result<bool>;
+    /// Whether a program that builds here does so under this `-std=` flag too.
+    fn builds_with(&self, program: &ProgramFile, standard: &str) -> Result<bool>;
     /// The first of `tests` that a solution fails beyond doubt, by their places in the suite.
     fn first_failure(&self, submission: &Submission, tests: &[usize]) -> Result<Option<usize>>;
     /// The longest that any solution which has to pass takes on a test.
@@ -70,7 +72,9 @@ struct Export<'a> {
     suite: &'a Suite,
     subtasks: &'a [SubtaskSummary],
     /// The subtasks as they are written.
-    parts: Vec<Group>,
+    parts: Vec<subtasks::Part>,
+    /// Whether the checker may give a share of a test.
+    has_points: bool,
     assistant: &'a dyn Assistant,
     jobs: usize,
 }
@@ -95,8 +99,8 @@ pub fn write(
     }
     let has_files = problem.files.input.is_some() || problem.files.output.is_some();
     ensure!(!has_files || target == Target::Hydro, "that format has no input or output files");
-    let export =
-        Export { problem, suite, subtasks, parts: subtasks::flat(suite)?, assistant, jobs };
+    let (parts, has_points) = (subtasks::flat(suite)?, points::are_given(&problem.output_check));
+    let export = Export { problem, suite, subtasks, parts, has_points, assistant, jobs };
     if target != Target::Icpc {
         let (zip, notes) = export.for_site(target)?;
         return files::create(out, &zip).map(|()| notes);

@@ -19,7 +19,7 @@ impl Export<'_> {
         barely_fits: Fits,
     ) -> Result<BTreeSet<Listing>> {
         let members = Vec::from_iter(self.parts.iter().map(|subtask| {
-            let mut tests = Vec::from_iter(subtask.tests().map(|(index, _)| index));
+            let mut tests = subtask.tests.clone();
             tests.sort_by_key(|&test| sizes[test]);
             tests
         }));

@@ -2,7 +2,7 @@
 
 use super::selection::Listing;
 use super::{Export, Target, quoted};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use judge_base::events::Task;
 use judge_base::{MIB, text, workers};
 use judge_model::{Numbers, OutputCheck, Role, Tokens};
@@ -76,6 +76,7 @@ impl Export<'_> {
                 "the memory limit is lowered to {HYDRO_MIB} MiB, the most that Hydro allows"
             ));
         }
+        self.refuse_other_scores(target)?;
         let output_check = self.checker_source(&mut notes)?;
         let task = Task::start("tests", Some(tests.len()));
         let sizes = workers::map(self.jobs, tests, |_, test| {
@@ -112,7 +113,8 @@ impl Export<'_> {
         for (index, part) in self.parts.iter().enumerate() {
             let is_elsewhere =
                 |test: usize| !kept.contains(&(index, test)) && kept.iter().any(|it| it.1 == test);
-            let lost = Vec::from_iter(part.tests().filter(|it| is_elsewhere(it.0)).map(|it| it.1));
+            let lost = part.tests.iter().filter(|&&it| is_elsewhere(it));
+            let lost = Vec::from_iter(lost.map(|&it| tests[it].name.as_str()));
             notes.extend((!lost.is_empty()).then(|| {
                 format!(
                     "these count only for other subtasks than {}: {}",
@@ -140,6 +142,32 @@ impl Export<'_> {
         Ok((zip.finish()?.into_inner(), notes))
     }
 
+    /// Where the site would give some solution another score than the problem does.
+    fn refuse_other_scores(&self, target: Target) -> Result<()> {
+        let total: f64 = self.parts.iter().map(|it| it.worth).sum();
+        if let Some(idle) = self.parts.iter().find(|it| it.worth == 0.0) {
+            ensure!(
+                target != Target::Hydro || total >= 100.0,
+                "Hydro would give the subtask {}, which is worth 0, the {} points that 100 lacks",
+                idle.name,
+                100.0 - total
+            );
+        }
+        if self.has_points {
+            let mut scales = self.suite.tests.iter().filter_map(|it| it.arguments.full_points);
+            if let Some(scale) = scales.find(|&it| it != 1.0) {
+                bail!(
+                    "the checker's points are out of {scale}, and that site reads up to 1 as a share"
+                );
+            }
+            ensure!(
+                self.parts.iter().all(|it| it.required.is_empty()),
+                "on that site, a partly right subtask would not leave those that require it with 0"
+            );
+        }
+        Ok(())
+    }
+
     /// Both sites compare lines exactly, and take a testlib program in C++ for anything else.
     fn checker_source(&self, notes: &mut Vec<String>) -> Result<Option<Vec<u8>>> {
         let program: &dyn Role = match &self.problem.output_check {
@@ -160,16 +188,17 @@ impl Export<'_> {
                 &**interactor
             }
         };
-        let path = program.path().unwrap_or_default();
+        let file = program.sources().into_iter().next().unwrap_or_default();
+        let path = &file.path;
         ensure!(
-            languages::of(&path) == Some(&languages::CPP),
+            languages::of(path) == Some(&languages::CPP),
             "{} is not in C++, which that site needs",
             path.display()
         );
-        if !self.assistant.builds_as_cpp14(&path)? {
+        if !self.assistant.builds_with(&file, "-std=c++14")? {
             notes.push(format!("{} does not build as C++14, which that site uses", path.display()));
         }
-        let source = self.assistant.flatten(&path, true)?.text;
+        let source = self.assistant.flatten(&file, true)?.text;
         if !String::from_utf8_lossy(&source).contains("testlib.h") {
             notes.push(format!(
                 "{} does not use testlib; the site reads testlib's messages, such as `ok`",
@@ -194,7 +223,7 @@ impl Export<'_> {
             let (milliseconds, kib, score) = (
                 (limits.seconds * 1000.0).round(),
                 limits.memory_mib * 1024,
-                subtasks[subtask].out_of.unwrap_or(0.0),
+                subtasks[subtask].worth,
             );
             writeln!(
                 config,
@@ -274,9 +303,11 @@ impl Export<'_> {
         for (index, subtask) in self.parts.iter().enumerate() {
             writeln!(
                 config,
-                "  - id: {}\n    score: {}\n    type: min\n    cases:",
+                "  - id: {}\n    score: {}\n    type: {}\n    cases:",
                 index + 1,
-                subtask.out_of.unwrap_or(0.0)
+                subtask.worth,
+                // Hydro runs no test of a `min` subtask whose score is down to 0.
+                if subtask.worth == 0.0 { "sum" } else { "min" }
             )?;
             for (number, _) in (1..).zip(&tests).filter(|(_, test)| kept.contains(&(index, **test)))
             {

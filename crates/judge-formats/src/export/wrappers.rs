@@ -4,6 +4,7 @@
 use super::OneFile;
 use anyhow::{Result, ensure};
 use judge_base::files;
+use judge_model::ProgramFile;
 use judge_run::languages::{self, Runtime};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -13,7 +14,7 @@ pub const OUTPUT_VALIDATOR: &str = include_str!("../../export/output_validator.s
 
 /// Only a validator that asks for its group is told it, as another may take any argument for a file.
 pub fn validator(takes_group: bool) -> String {
-    VALIDATOR.replace("takes_group=false", &format!("takes_group={takes_group}"))
+    VALIDATOR.replace("is_told=false", &format!("is_told={takes_group}"))
 }
 
 fn script(path: &Path, text: &[u8]) -> Result<()> {
@@ -22,10 +23,11 @@ fn script(path: &Path, text: &[u8]) -> Result<()> {
 }
 
 /// After `build`, each program can be started under the name of its role.
-pub fn write(folder: &Path, run: &str, programs: &[(&str, OneFile)]) -> Result<()> {
+pub fn write(folder: &Path, run: &str, programs: &[(&str, OneFile, ProgramFile)]) -> Result<()> {
     let mut build = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n".to_string();
-    for (role, OneFile { name, text }) in programs {
-        let Some(language) = languages::of(name) else {
+    for (role, OneFile { name, text }, program) in programs {
+        let stated = languages::LANGUAGES.into_iter().find(|it| Some(it.code) == program.language);
+        let Some(language) = stated.or(languages::of(name)) else {
             script(&folder.join(role), text)?;
             continue;
         };
@@ -45,11 +47,15 @@ pub fn write(folder: &Path, run: &str, programs: &[(&str, OneFile)]) -> Result<(
         } else {
             let words =
                 [&language.tools[..1], language.usual_flags, language.build].concat().join(" ");
-            build += &(words
-                .replace("{sources}", &source)
-                .replace(" {flags}", "")
-                .replace("{out}/main", role)
-                + "\n");
+            let line = |standard: &str| {
+                let words = words.replace("{sources}", &source).replace("{flags}", standard);
+                words.replace("{out}/main", role)
+            };
+            let own = program.flags.iter().rfind(|it| it.starts_with("-std="));
+            build += &match (own, language.newer_standard) {
+                (None, Some(newer)) => format!("{} || {}\n", line(""), line(newer)),
+                _ => line(own.map_or("", String::as_str)) + "\n",
+            };
         }
     }
     script(&folder.join("build"), build.as_bytes())?;

@@ -93,7 +93,6 @@ impl ProblemSource for Arc<LibraryChecker> {
                 .chain(solutions.iter().filter(|it| it.name != REFERENCE))
                 .map(|it| self.submission(it))
                 .collect::<Result<_>>()?,
-            header_folders: self.header_folders.clone(),
             is_package: true,
             ..Problem::default()
         };

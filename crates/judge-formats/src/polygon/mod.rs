@@ -180,7 +180,6 @@ impl Polygon {
             output_check: self.output_check(shortcuts)?,
             submissions: solutions::read(self, &files, &mut notes)?,
             loosest_arguments: tests::loosest_arguments(self)?,
-            header_folders: vec![self.folder.join(RESOURCES)],
             is_package: true,
             files,
             notes,

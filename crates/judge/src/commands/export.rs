@@ -9,7 +9,7 @@ use judge_engine::Grader;
 use judge_formats::export::{self, Assistant, OneFile, Target};
 use judge_formats::{Options, ProblemSource, Purpose};
 
-use judge_model::{Contestant, Entry, Limits, Submission, Verdict};
+use judge_model::{Contestant, Entry, Limits, ProgramFile, Submission, Verdict};
 use judge_run::Source;
 use std::path::Path;
 
@@ -50,20 +50,17 @@ fn contestant(submission: &Submission, limits: Limits) -> Result<Option<Box<dyn 
     }
 }
 
-impl Helper<'_> {
-    fn source(&self, path: &Path) -> Source {
-        let flags =
-            self.grader.problem.header_folders.iter().map(|it| format!("-I{}", it.display()));
-        Source { flags: flags.collect(), ..path.to_path_buf().into() }
-    }
+fn source(ProgramFile { path, flags, .. }: &ProgramFile) -> Source {
+    Source { flags: flags.clone(), ..path.clone().into() }
 }
 
 impl Assistant for Helper<'_> {
-    fn flatten(&self, path: &Path, keeps_testlib: bool) -> Result<OneFile> {
-        Ok(OneFile {
-            name: path.to_path_buf(),
-            text: bundle::of_file(&self.source(path), keeps_testlib)?,
-        })
+    fn flatten(&self, program: &ProgramFile, keeps_testlib: bool) -> Result<OneFile> {
+        if let Some(lack) = bundle::lack_of(&source(program))? {
+            bail!(lack);
+        }
+        let text = bundle::of_file(&source(program), keeps_testlib)?;
+        Ok(OneFile { name: program.path.clone(), text })
     }
 
     fn built_in_solver(&self) -> Result<OneFile> {
@@ -82,12 +79,12 @@ impl Assistant for Helper<'_> {
         Ok(Some((grade.verdict, grade.score)))
     }
 
-    fn builds_as_cpp14(&self, path: &Path) -> Result<bool> {
-        let mut source = self.source(path);
-        let _task = Task::start("building as C++14", Some(1));
-        source.flags.push("-std=c++14".to_string());
+    fn builds_with(&self, program: &ProgramFile, standard: &str) -> Result<bool> {
+        let _task = Task::start(&format!("building with {standard}"), Some(1));
+        let mut changed = source(program);
+        changed.flags.push(standard.to_string());
         // One that builds in no way may lack only the site's own testlib.h.
-        Ok(judge_run::build(&source)?.is_ok() || judge_run::build(&self.source(path))?.is_err())
+        Ok(judge_run::build(&changed)?.is_ok() || judge_run::build(&source(program))?.is_err())
     }
 
     fn first_failure(&self, submission: &Submission, tests: &[usize]) -> Result<Option<usize>> {
