@@ -4,11 +4,8 @@
 #![forbid(unsafe_code)]
 
 pub mod moments;
-mod random;
 pub mod salary;
 pub mod shrink;
-
-pub use random::Random;
 
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;

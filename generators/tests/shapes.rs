@@ -1,6 +1,7 @@
 //! Every shape is valid at any size, does what it says, and never changes.
 
-use generators::{Random, Settings, moments, salary};
+use generators::{Settings, moments, salary};
+use judge_base::dice::Dice;
 use reference::{Instance, Layout, Ranges};
 use std::collections::BTreeSet;
 
@@ -41,15 +42,15 @@ fn assert_valid<I: Instance>((instance, settings): (I, Settings), shape: &str) {
 
 #[test]
 fn every_shape_is_valid_at_any_size() {
-    let mut random = Random::new(1);
+    let mut dice = Dice::new(1);
     for seed in 0..600 {
         let top = if seed % 2 == 0 { 8 } else { 1_000_000_000 };
         for salary in salary::SHAPES {
-            let sizes = [60, 20, 20, top].map(|most| random.any_scale(most));
+            let sizes = [60, 20, 20, top].map(|most| dice.any_scale(most));
             assert_valid(day(salary.name, seed, sizes), salary.name);
         }
         for moments in moments::SHAPES {
-            let sizes = [20, top, 20, 60, top].map(|most| random.any_scale(most));
+            let sizes = [20, top, 20, 60, top].map(|most| dice.any_scale(most));
             assert_valid(tables(moments.name, seed, sizes), moments.name);
         }
     }

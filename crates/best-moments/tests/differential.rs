@@ -2,8 +2,9 @@
 
 use best_moments::tuning::{Strategy, Tuning, solve};
 use fastio::Backend;
+use generators::Settings;
 use generators::moments::{SHAPES, generate};
-use generators::{Random, Settings};
+use judge_base::dice::Dice;
 use reference::{Instance, moments::Moments};
 
 const STRATEGIES: [Option<Strategy>; 11] = [
@@ -20,9 +21,9 @@ const STRATEGIES: [Option<Strategy>; 11] = [
     Some(Strategy::Split(3)),
 ];
 
-fn instance(random: &mut Random, [attributes, users, moments]: [i64; 3]) -> Moments {
-    let most_tags = if random.one_in(4) { 1_000_000_000 } else { 300 };
-    let tags = random.any_scale(most_tags);
+fn instance(dice: &mut Dice, [attributes, users, moments]: [i64; 3]) -> Moments {
+    let most_tags = if dice.one_in(4) { 1_000_000_000 } else { 300 };
+    let tags = dice.any_scale(most_tags);
     let settings = [
         ("N", attributes),
         ("K", users),
@@ -32,7 +33,7 @@ fn instance(random: &mut Random, [attributes, users, moments]: [i64; 3]) -> Mome
         ("cells", i64::MAX),
     ];
     let settings = Settings::from(settings.map(|(name, value)| (name.to_string(), value)));
-    generate(SHAPES[random.index(SHAPES.len())].name, random.word(), &settings).unwrap()
+    generate(SHAPES[dice.below(SHAPES.len())].name, dice.word(), &settings).unwrap()
 }
 
 fn check(instance: &Moments, threads: usize) {
@@ -49,29 +50,29 @@ fn check(instance: &Moments, threads: usize) {
 
 #[test]
 fn tiny_inputs() {
-    let mut random = Random::new(1);
+    let mut dice = Dice::new(1);
     for _ in 0..1500 {
-        let sizes = [6, 4, 9].map(|most| random.between(1, most));
-        check(&instance(&mut random, sizes), 1);
+        let sizes = [6, 4, 9].map(|most| dice.integer(1, most));
+        check(&instance(&mut dice, sizes), 1);
     }
 }
 
 #[test]
 fn sizes_around_strips_and_counter_widths() {
-    let mut random = Random::new(2);
+    let mut dice = Dice::new(2);
     for attributes in [1, 2, 3, 7, 8, 15, 16, 31, 32, 33, 63, 64, 65, 128, 129] {
         for moments in [63, 65, 128, 129, 256, 257, 511, 512, 513, 1100] {
-            check(&instance(&mut random, [attributes, 9, moments]), 1);
+            check(&instance(&mut dice, [attributes, 9, moments]), 1);
         }
     }
     for attributes in [255, 256, 257, 1024, 1025] {
-        (0..3).for_each(|_| check(&instance(&mut random, [attributes, 4, 40]), 1));
+        (0..3).for_each(|_| check(&instance(&mut dice, [attributes, 4, 40]), 1));
     }
 }
 
 #[test]
 fn two_tags_an_attribute() {
-    let mut random = Random::new(6);
+    let mut dice = Dice::new(6);
     for attributes in [
         1, 2, 5, 6, 7, 41, 64, 65, 127, 128, 129, 170, 171, 184, 185, 192, 216, 217, 558, 559, 1030,
     ] {
@@ -79,11 +80,11 @@ fn two_tags_an_attribute() {
         for (users, moments) in [(12, 12), (150, 128), (12, 300), (12, 700)] {
             // From even to lopsided, so that a row may have only lower or only higher tags.
             let mut row = |index: usize| {
-                let (usual, times) = (random.between(1, 2), random.any_scale(4000) as usize + 1);
+                let (usual, times) = (dice.integer(1, 2), dice.any_scale(4000) as usize + 1);
                 let tag = |attribute| match (attribute, index) {
                     (0, _) => 7,
                     (_, 0 | 1) => index as i64 + 1,
-                    _ if random.one_in(times) => 3 - usual,
+                    _ if dice.one_in(times) => 3 - usual,
                     _ => usual,
                 };
                 Vec::from_iter((0..attributes).map(tag))
@@ -97,27 +98,27 @@ fn two_tags_an_attribute() {
 
 #[test]
 fn many_rows_on_several_threads() {
-    let mut random = Random::new(3);
+    let mut dice = Dice::new(3);
     for round in 0..40 {
-        let sizes = [random.any_scale(10), random.any_scale(1500), random.between(1, 2000)];
-        check(&instance(&mut random, sizes), 2 + round % 3);
+        let sizes = [dice.any_scale(10), dice.any_scale(1500), dice.integer(1, 2000)];
+        check(&instance(&mut dice, sizes), 2 + round % 3);
     }
 }
 
 /// Large enough that the choice by cost takes slices, with users of every kind among them.
 #[test]
 fn near_users_among_far_ones() {
-    let mut random = Random::new(7);
+    let mut dice = Dice::new(7);
     for (attributes, tags) in [(48, 16), (40, 4), (70, 2)] {
         let fresh =
-            |random: &mut Random| Vec::from_iter((0..attributes).map(|_| random.between(1, tags)));
-        let mut moments = Vec::from_iter((0..6000).map(|_| fresh(&mut random)));
+            |dice: &mut Dice| Vec::from_iter((0..attributes).map(|_| dice.integer(1, tags)));
+        let mut moments = Vec::from_iter((0..6000).map(|_| fresh(&mut dice)));
         // Copies make ties, and one bucket that is too full.
         (0..900).for_each(|copy| moments[copy * 6 + 5] = moments[copy % 3 * 6].clone());
         let user = |index: usize| {
-            let mut user = moments[random.index(moments.len())].clone();
+            let mut user = moments[dice.below(moments.len())].clone();
             for _ in 0..if index.is_multiple_of(40) { attributes } else { index % 4 } {
-                user[random.index(attributes)] = random.between(1, tags + 1);
+                user[dice.below(attributes)] = dice.integer(1, tags + 1);
             }
             user
         };
@@ -131,13 +132,13 @@ fn near_users_among_far_ones() {
 /// the users do not show, it starts on them and gives up.
 #[test]
 fn clusters_with_and_without_strays() {
-    let mut random = Random::new(9);
+    let mut dice = Dice::new(9);
     for strays in [false, true] {
-        let fresh = |random: &mut Random| Vec::from_iter((0..90).map(|_| random.between(1, 4)));
-        let centres = Vec::from_iter((0..150).map(|_| fresh(&mut random)));
+        let fresh = |dice: &mut Dice| Vec::from_iter((0..90).map(|_| dice.integer(1, 4)));
+        let centres = Vec::from_iter((0..150).map(|_| fresh(&mut dice)));
         let mut row = |changes: usize| {
-            let mut row = centres[random.index(centres.len())].clone();
-            (0..changes).for_each(|_| row[random.index(90)] = random.between(1, 4));
+            let mut row = centres[dice.below(centres.len())].clone();
+            (0..changes).for_each(|_| row[dice.below(90)] = dice.integer(1, 4));
             row
         };
         let changes = |far: bool, index: usize| if far { 400 } else { 10 + index % 12 };
@@ -152,8 +153,8 @@ fn clusters_with_and_without_strays() {
 /// Large enough that the choice by cost takes prefixes, with users who stay below the floor.
 #[test]
 fn skewed_tags() {
-    let mut random = Random::new(10);
-    let mut row = |_| Vec::from_iter((0..9).map(|_| random.any_scale(200)));
+    let mut dice = Dice::new(10);
+    let mut row = |_| Vec::from_iter((0..9).map(|_| dice.any_scale(200)));
     let (users, moments) =
         ((0..20_000).map(&mut row).collect(), (0..20_000).map(&mut row).collect());
     let taken =
@@ -177,12 +178,12 @@ fn strategies_taken(instance: &Moments) -> Vec<Strategy> {
 
 #[test]
 fn threads_report_the_error_that_one_would() {
-    let mut random = Random::new(8);
+    let mut dice = Dice::new(8);
     for _ in 0..300 {
-        let mut text = instance(&mut random, [7, 150, 150]).render();
-        for _ in 0..random.between(1, 3) {
-            let at = random.index(text.len());
-            text[at] = b"x \0\t\x0b-9"[random.index(7)];
+        let mut text = instance(&mut dice, [7, 150, 150]).render();
+        for _ in 0..dice.integer(1, 3) {
+            let at = dice.below(text.len());
+            text[at] = b"x \0\t\x0b-9"[dice.below(7)];
         }
         let outcomes = [1, 2, 5].map(|threads| {
             let tuning = Tuning { threads: Some(threads), ..Tuning::new(Backend::best()) };
@@ -195,7 +196,7 @@ fn threads_report_the_error_that_one_would() {
 
 #[test]
 fn negative_and_64_bit_tags() {
-    let mut random = Random::new(4);
+    let mut dice = Dice::new(4);
     let changes: [fn(i64) -> i64; 5] = [
         |tag| 2 - tag,
         |tag| i64::MIN + (tag - 1),
@@ -204,8 +205,8 @@ fn negative_and_64_bit_tags() {
         |tag| if tag % 2 == 0 { (1 << 31) - tag / 2 } else { tag / 2 - (1 << 31) },
     ];
     for round in 0..300 {
-        let sizes = [20, 30, 100].map(|most| random.any_scale(most));
-        let mut changed = instance(&mut random, sizes);
+        let sizes = [20, 30, 100].map(|most| dice.any_scale(most));
+        let mut changed = instance(&mut dice, sizes);
         let tags = changed.users.iter_mut().chain(&mut changed.moments).flatten();
         tags.for_each(|tag| *tag = changes[round % changes.len()](*tag));
         check(&changed, 1);
@@ -214,10 +215,10 @@ fn negative_and_64_bit_tags() {
 
 #[test]
 fn the_library_function() {
-    let mut random = Random::new(5);
+    let mut dice = Dice::new(5);
     for _ in 0..100 {
-        let sizes = [20, 300, 300].map(|most| random.any_scale(most));
-        let it = instance(&mut random, sizes);
+        let sizes = [20, 300, 300].map(|most| dice.any_scale(most));
+        let it = instance(&mut dice, sizes);
         let best =
             best_moments::best_moments(it.lists.len(), &it.users.concat(), &it.moments.concat());
         assert_eq!(

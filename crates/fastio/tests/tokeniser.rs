@@ -1,10 +1,10 @@
 //! The reader against `str::parse`, and the writer against `format!`, on every back end.
 
 use fastio::{Backend, Error, Integer, Reader, Writer};
-use generators::Random;
+use judge_base::dice::Dice;
 
 /// Mostly plain numbers, so that the vector code runs, with one token in `oddness` of any kind.
-fn random_text(random: &mut Random, tokens: usize, oddness: usize) -> Vec<u8> {
+fn random_text(dice: &mut Dice, tokens: usize, oddness: usize) -> Vec<u8> {
     const ODD: [&str; 14] = [
         "-",
         "+",
@@ -21,17 +21,17 @@ fn random_text(random: &mut Random, tokens: usize, oddness: usize) -> Vec<u8> {
         "é",
         "4294967297",
     ];
-    let (mut text, highest) = (Vec::new(), random.any_scale(2_000_000_000));
+    let (mut text, highest) = (Vec::new(), dice.any_scale(2_000_000_000));
     for _ in 0..tokens {
-        match random.index(3 * oddness) {
-            0 => text.extend(ODD[random.index(ODD.len())].bytes()),
-            1 => text.extend([b'1', random.word() as u8, b'2']),
-            2 => text.extend(b"\r\n\t\x0c  ".repeat(random.index(15)).iter().chain(b"0")),
-            _ => text.extend((random.any_scale(highest) - 1).to_string().bytes()),
+        match dice.below(3 * oddness) {
+            0 => text.extend(ODD[dice.below(ODD.len())].bytes()),
+            1 => text.extend([b'1', dice.word() as u8, b'2']),
+            2 => text.extend(b"\r\n\t\x0c  ".repeat(dice.below(15)).iter().chain(b"0")),
+            _ => text.extend((dice.any_scale(highest) - 1).to_string().bytes()),
         }
-        text.push(b"   \n"[random.index(4)]);
+        text.push(b"   \n"[dice.below(4)]);
     }
-    text.truncate(text.len().saturating_sub(random.index(2)));
+    text.truncate(text.len().saturating_sub(dice.below(2)));
     text
 }
 
@@ -73,11 +73,10 @@ fn check<T: Integer>(text: &[u8], batch: usize) {
 
 #[test]
 fn reads_what_str_parse_reads() {
-    let mut random = Random::new(1);
+    let mut dice = Dice::new(1);
     for _ in 0..1500 {
-        let [tokens, oddness, batch] =
-            [3000, 4000, 3000].map(|most| random.any_scale(most) as usize);
-        let text = random_text(&mut random, tokens, oddness).into_boxed_slice();
+        let [tokens, oddness, batch] = [3000, 4000, 3000].map(|most| dice.any_scale(most) as usize);
+        let text = random_text(&mut dice, tokens, oddness).into_boxed_slice();
         check::<i32>(&text, batch);
         check::<i64>(&text, batch);
     }
@@ -111,9 +110,9 @@ fn no_read_leaves_the_text() {
         mprotect(middle, size, MprotectFlags::READ | MprotectFlags::WRITE).unwrap();
         std::slice::from_raw_parts_mut(middle.cast::<u8>(), size)
     };
-    let mut random = Random::new(2);
+    let mut dice = Dice::new(2);
     for tokens in 0..300 {
-        let text = random_text(&mut random, tokens, 10_000);
+        let text = random_text(&mut dice, tokens, 10_000);
         for start in [0, size - text.len()] {
             page[start..][..text.len()].copy_from_slice(&text);
             check::<i32>(&page[start..][..text.len()], 1000);
@@ -123,12 +122,11 @@ fn no_read_leaves_the_text() {
 
 #[test]
 fn rows_come_out_canonical() {
-    let (mut random, mut written, mut right) = (Random::new(3), Vec::new(), String::new());
+    let (mut dice, mut written, mut right) = (Dice::new(3), Vec::new(), String::new());
     let mut writer = Writer::new(&mut written);
     for _ in 0..6000 {
-        let tokens = random.index(30) + 1;
-        let text =
-            String::from_utf8_lossy(&random_text(&mut random, tokens, 20)).replace('\n', " ");
+        let tokens = dice.below(30) + 1;
+        let text = String::from_utf8_lossy(&random_text(&mut dice, tokens, 20)).replace('\n', " ");
         let values = text.split_ascii_whitespace().map(str::parse).collect::<Result<Vec<i64>, _>>();
         if let Ok(values) = values {
             writer.row_from_text(text.trim_ascii_end().as_bytes()).unwrap();

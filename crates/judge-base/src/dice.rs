@@ -34,6 +34,25 @@ impl Dice {
         low + step as i128
     }
 
+    /// As [`Self::between`], in 64 bits.
+    #[inline]
+    pub fn integer(&mut self, low: i64, high: i64) -> i64 {
+        self.between(low.into(), high.into()) as i64
+    }
+
+    /// In `1..=high`, with every number of binary digits equally likely.
+    pub fn any_scale(&mut self, high: i64) -> i64 {
+        let low = 1 << self.below(high.max(1).ilog2() as usize + 1);
+        self.integer(low, high.min(low - 1 + low))
+    }
+
+    /// `0..count` in random order.
+    pub fn permutation(&mut self, count: usize) -> Vec<usize> {
+        let mut order = Vec::from_iter(0..count);
+        self.shuffle(&mut order);
+        order
+    }
+
     #[inline]
     pub fn one_in(&mut self, times: usize) -> bool {
         self.below(times) == 0

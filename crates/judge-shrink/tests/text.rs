@@ -198,3 +198,33 @@ fn any_text_is_taken_without_a_panic() {
         assert!(size(reducer.best()) <= size(start.as_bytes()), "{start:?}");
     }
 }
+
+#[test]
+fn a_count_shrinks_with_the_list_the_lines_or_the_word_that_it_counts() {
+    let shrunk = |start: &str, fails: &(dyn Fn(&mut Lines) -> Option<bool> + Sync)| {
+        let oracle = |input: &[u8]| {
+            let mut lines = Lines(str::from_utf8(input).unwrap().lines());
+            let fails = fails(&mut lines).filter(|_| lines.0.next().is_none());
+            Some(if fails == Some(true) { Trial::Fails } else { Trial::Passes })
+        };
+        let mut reducer = Reducer::new(start.into(), &oracle, 1, None);
+        text::shrink(&mut reducer, &text::Format { spec: None, steps: None });
+        String::from_utf8(reducer.best().to_vec()).unwrap()
+    };
+    let is_unsorted = |lines: &mut Lines| {
+        let count = lines.row(1, 0..=99)?[0];
+        Some(!lines.row(count, 0..=99)?.is_sorted())
+    };
+    assert_eq!(shrunk("6\n10 20 35 31 50 60\n", &is_unsorted), "2\n1 0\n");
+    let has_loop = |lines: &mut Lines| {
+        let head = lines.row(2, 0..=99)?;
+        let edges = (0..head[1]).map(|_| lines.row(2, 1..=head[0])).collect::<Option<Vec<_>>>()?;
+        Some(edges.iter().any(|edge| edge[0] == edge[1]))
+    };
+    assert_eq!(shrunk("9 5\n1 2\n3 4\n7 7\n5 9\n2 8\n", &has_loop), "1 1\n1 1\n");
+    let has_twins = |lines: &mut Lines| {
+        let (length, word) = (lines.row(1, 0..=99)?[0], lines.0.next()?);
+        Some(word.len() == length && word.contains("zz"))
+    };
+    assert_eq!(shrunk("9\nabczzdefg\n", &has_twins), "2\nzz\n");
+}

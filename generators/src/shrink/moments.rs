@@ -48,12 +48,4 @@ impl Shrink for Moments {
         }
         Some(smaller)
     }
-
-    fn values(&mut self) -> Vec<&mut i64> {
-        self.lists.iter_mut().chain(&mut self.users).chain(&mut self.moments).flatten().collect()
-    }
-
-    fn labels(&mut self) -> Vec<&mut i64> {
-        vec![&mut self.most_tags]
-    }
 }

@@ -70,17 +70,4 @@ impl<const REORDERED: bool> Shrink for Salary<REORDERED> {
         };
         Some(Salary { employees, attempts, queries })
     }
-
-    fn values(&mut self) -> Vec<&mut i64> {
-        self.attempts
-            .iter_mut()
-            .map(|attempt| &mut attempt.plan)
-            .chain(&mut self.queries)
-            .flatten()
-            .collect()
-    }
-
-    fn labels(&mut self) -> Vec<&mut i64> {
-        self.attempts.iter_mut().map(|attempt| &mut attempt.employee).collect()
-    }
 }

@@ -3,7 +3,7 @@
 //! The first cases are tiny. Then wide ones join in, with one size of any scale, and large ones,
 //! which push sizes to their limits. Large cases are slow, so they come thick early and then thin.
 
-use generators::Random;
+use judge_base::dice::Dice;
 use judge_model::{Parameters, Ranges, Recipe, Settings, StressSizes};
 
 const TINY_CASES: u64 = 60;
@@ -48,7 +48,7 @@ impl Schedule {
             stress.sizes.keys().filter(|&name| stress.sizes[name] < *limits[name].end()),
         );
         let Some(turn) = (case as usize).checked_rem(growing.len()) else { return Vec::new() };
-        let mut random = Random::new(!Random::new(seed).word().wrapping_add(case));
+        let mut dice = Dice::new(!Dice::new(seed).word().wrapping_add(case));
         let mut recipe = self.recipe(!seed, case);
         recipe.shape =
             (case as usize / growing.len()).checked_rem(shapes.len()).map(|it| shapes[it].clone());
@@ -57,8 +57,8 @@ impl Schedule {
             let (lowest, highest) = limits[name].clone().into_inner();
             let value = match () {
                 _ if all_at_once || name == growing[turn] => highest,
-                _ if growing.contains(&name) => random.any_scale(stress.sizes[name].max(1)),
-                _ => random.any_scale(highest.max(1)),
+                _ if growing.contains(&name) => dice.any_scale(stress.sizes[name].max(1)),
+                _ => dice.any_scale(highest.max(1)),
             };
             recipe.settings.insert(name.clone(), value.max(lowest));
         }
@@ -78,7 +78,7 @@ impl Schedule {
         let Schedule::Ramp { shapes, limits, stress } = self else {
             return Recipe { seed: seed.wrapping_add(case), ..Recipe::default() };
         };
-        let mut random = Random::new(Random::new(seed).word().wrapping_add(case));
+        let mut dice = Dice::new(Dice::new(seed).word().wrapping_add(case));
         let mut settings =
             Settings::from_iter(limits.iter().map(|(name, it)| (name.clone(), *it.end())));
         let mut set = |name: &String, value: i64| {
@@ -92,29 +92,29 @@ impl Schedule {
             TINY_CASES..RAMP_CASES => (case % 4 >= 2, case % 4 == 1),
             _ => (case % 8 == 2, case % 256 == 1),
         };
-        let small = (1 + case / 10).min(if random.one_in(8) { 40 } else { 7 }) as i64;
+        let small = (1 + case / 10).min(if dice.one_in(8) { 40 } else { 7 }) as i64;
         let sizes = Vec::from_iter(&stress.sizes);
         let mut work = stress.work.map_or(i64::MAX, |work| work.min(i64::MAX as u64) as i64);
-        for (turn, size) in random.permutation(sizes.len()).into_iter().enumerate() {
+        for (turn, size) in dice.permutation(sizes.len()).into_iter().enumerate() {
             let (name, highest) = (sizes[size].0, work.min(*sizes[size].1));
             let value = match () {
-                _ if large && (turn == 0 || random.one_in(2)) => highest,
-                _ if large || (wide && turn == 0) => random.any_scale(highest),
-                _ => random.between(1, small.min(highest)),
+                _ if large && (turn == 0 || dice.one_in(2)) => highest,
+                _ if large || (wide && turn == 0) => dice.any_scale(highest),
+                _ => dice.integer(1, small.min(highest)),
             };
             work /= set(name, value).max(1);
         }
         for name in &stress.values {
             let highest = *limits[name].end();
-            match random.index(4) {
-                0 => set(name, random.between(2, 5)),
-                1 => set(name, random.any_scale(highest.max(1))),
+            match dice.below(4) {
+                0 => set(name, dice.integer(2, 5)),
+                1 => set(name, dice.any_scale(highest.max(1))),
                 _ => set(name, highest),
             };
         }
         // In turn at first, so that every shape is met while the inputs are tiny.
-        let shape = if case < TINY_CASES { case as usize } else { random.word() as usize };
+        let shape = if case < TINY_CASES { case as usize } else { dice.word() as usize };
         let shape = shape.checked_rem(shapes.len()).map(|shape| shapes[shape].clone());
-        Recipe { seed: random.between(0, 999_999_999) as u64, shape, settings, ..Recipe::default() }
+        Recipe { seed: dice.integer(0, 999_999_999) as u64, shape, settings, ..Recipe::default() }
     }
 }

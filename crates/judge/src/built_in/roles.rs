@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, anyhow};
 use fastio::Backend;
-use generators::Random;
 use generators::shrink::Shrink;
+use judge_base::dice::Dice;
 use judge_base::text;
 use judge_formats::problem_folder::BuiltIn;
 use judge_model::*;
@@ -105,7 +105,17 @@ impl<I: Shrink> Validator for Reader<I> {
     }
 
     fn steps(&self) -> Option<Steps> {
-        Some(generators::shrink::steps::<I>())
+        Some(Steps {
+            lengths: |input| match read::<I>(input, Layout::Exact) {
+                Ok(instance) => I::AXES.iter().map(|&axis| instance.len(axis)).collect(),
+                Err(_) => Vec::new(),
+            },
+            without: |input, axis, run| {
+                let (instance, axis) = (read::<I>(input, Layout::Exact).ok()?, I::AXES[axis]);
+                let is_part = run.len() < instance.len(axis);
+                Some(is_part.then(|| instance.without(axis, run))??.render())
+            },
+        })
     }
 }
 
@@ -140,7 +150,7 @@ impl<I: Shrink> Solver for Naive<I> {
             let right = instance.answer(question).into_iter().map(|n| n.to_string().into_bytes());
             !right.eq(tokens[question * width..][..width].iter().copied())
         };
-        let wrong = Random::new(0).permutation(questions).into_iter().take(sample).find(differs);
+        let wrong = Dice::new(0).permutation(questions).into_iter().take(sample).find(differs);
         Ok(Some(wrong.map_or(Ok(()), |question| Err(format!("answer {} differs", question + 1)))))
     }
 
