@@ -88,9 +88,11 @@ pub fn edit(path: &Path, change: impl FnOnce(&str) -> Result<String>) -> Result<
     // The file is replaced, so the lock is on its folder. A file system may have no locks.
     let folder = fs::File::open(folder_of(&path))?;
     _ = folder.lock();
-    let before = String::from_utf8(decoded(read_raw(Some(&path))?))?;
+    let raw = read_raw(Some(&path))?;
+    let mark = if raw.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
+    let before = String::from_utf8(decoded(raw))?;
     let after = change(&before)?;
-    if after == before { Ok(()) } else { replace(&path, after.as_bytes()) }
+    if after == before { Ok(()) } else { replace(&path, [mark, &after].concat().as_bytes()) }
 }
 
 /// The folder that holds `path`, in a form that can be opened.

@@ -54,7 +54,7 @@ fn the_folders_above_give_defaults() {
 fn an_interpreter_with_no_row_runs_its_file() {
     let folder = with_a_test(&[("a.awk", "{ print $1 + $2 }")]);
     folder.judge("test a.awk --compiler 'awk -f'").expect(0, "AC");
-    folder.judge("test a.awk").expect(2, "--compiler can name its interpreter");
+    folder.judge("test a.awk").expect(2, "give it a #! line");
 }
 
 #[test]

@@ -97,7 +97,9 @@ fn a_testlib_validator_gets_its_group_and_tells_its_bounds() {
     let validator = "# As registerValidation does.\nread n; read a rest\n[ \"$2\" = low ] && [ $a = 1000 ] && { echo 'too high for its group' >&2; exit 3; }\n\
         [ -n \"$4\" ] && echo '\"k\": min-value-hit' > \"$4\"; exit 0";
     folder.script("problems/sum/valid.sh", validator);
-    folder.judge("check --record").expect(1, "too high for its group");
+    folder
+        .judge("check --record")
+        .expect(0, "all 8 inputs of the shape high: too high for its group");
     folder.edit("problems/sum/valid.sh", "= 1000", "= 1001");
     assert!(folder.judge("check").stdout.contains("highest k"), "{}", folder.judge("check").stdout);
 }
