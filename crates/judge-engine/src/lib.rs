@@ -7,6 +7,7 @@ pub mod check;
 mod grade;
 pub mod harden;
 mod score;
+pub mod search;
 pub mod stress;
 pub mod timing;
 
@@ -32,6 +33,15 @@ impl Finding {
         self.outcome.verdict() == Verdict::Wa
             && self.outcome.transcript.is_none()
             && self.outcome.output.trim_ascii().is_empty()
+    }
+
+    pub fn has_empty_answer(&self) -> bool {
+        self.case.answer.as_ref().is_some_and(|it| it.trim_ascii().is_empty())
+    }
+
+    /// Whether it is a timeout that might not be one on another day.
+    pub fn is_barely_too_slow(&self) -> bool {
+        self.outcome.verdict() == Verdict::Tle && self.outcome.close_call
     }
 
     /// Runs a crash again in a debug build, for its cause and place. The verdict stays.

@@ -7,6 +7,7 @@
 #![allow(missing_docs)]
 
 mod layout;
+pub mod priors;
 mod rules;
 mod search;
 mod table;
@@ -213,20 +214,14 @@ impl Guess {
         })
     }
 
-    /// For each rule, the odds that it is meant.
-    pub fn odds(&self) -> Vec<f64> {
-        self.rules.iter().map(|rule| rule.odds).collect()
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules
     }
 
-    /// The rules that only keep a size at `least` or more, by number.
-    pub fn size_floors(&self, least: i128) -> Vec<usize> {
-        (0..self.rules.len()).filter(|&it| self.rules[it].size_floor >= Some(least)).collect()
-    }
-
-    /// Whether a rule only bars a case that people forget: the least size, or two equal values.
-    pub fn bars_a_corner(&self, rule: usize) -> bool {
-        let Rule { claim, size_floor, .. } = &self.rules[rule];
-        size_floor.is_some() || claim.text().starts_with("distinct(")
+    /// By number, those with lower `odds`, and those that only keep a size at `least` or more.
+    pub fn weak_rules(&self, odds: f64, least: i128) -> Vec<usize> {
+        let is_weak = |rule: &Rule| rule.odds < odds || rule.size_floor >= Some(least);
+        (0..self.rules.len()).filter(|&it| is_weak(&self.rules[it])).collect()
     }
 
     /// The guess without some of its rules, by number. Those that keep names bounded always stay.

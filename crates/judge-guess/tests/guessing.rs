@@ -66,7 +66,7 @@ fn rules_that_take_a_formula_are_seen() {
 #[test]
 fn no_loosening_goes_past_the_power_of_two_that_a_famous_prime_hints_at() {
     let guess = guess(&["1/998244353", "2/1000000007 4"]).unwrap();
-    let widest = guess.without(&Vec::from_iter(0..guess.odds().len())).unwrap();
+    let widest = guess.without(&Vec::from_iter(0..guess.rules().len())).unwrap();
     assert_eq!(widest.limits()["a"].high, (1 << 30) - 1);
 }
 

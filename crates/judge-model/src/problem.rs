@@ -70,6 +70,11 @@ impl Problem {
         self.generator.as_deref().context("this needs a generator")
     }
 
+    /// Whether it has a generator that heeds shapes and settings.
+    pub fn takes_settings(&self) -> bool {
+        self.generator.as_ref().is_some_and(|it| it.takes_settings())
+    }
+
     pub fn validator(&self) -> Result<&dyn Validator> {
         self.validator.as_deref().context("this needs a validator")
     }

@@ -165,6 +165,12 @@ pub trait Solver: Role {
 
     fn solve(&self, input: &[u8]) -> Result<Vec<u8>>;
 
+    /// The answer and the CPU time that it took, unless that would be over `seconds`.
+    fn solve_within(&self, input: &[u8], _seconds: f64) -> Result<Option<(Vec<u8>, f64)>> {
+        let start = std::time::Instant::now();
+        Ok(Some((self.solve(input)?, start.elapsed().as_secs_f64())))
+    }
+
     /// The answer, unless a naive solver would take long over it.
     fn solve_if_small(&self, input: &[u8]) -> Result<Option<Vec<u8>>>;
 

@@ -227,6 +227,15 @@ impl Suite {
         let empty = empty.map(|group| format!("the subtask {} has no tests", group.name));
         empty.or(self.tests.is_empty().then(|| "there are no tests".to_string()))
     }
+
+    /// An error if passing it would show less than it seems to.
+    pub fn require_whole(&self) -> Result<()> {
+        self.left_out
+            .first()
+            .cloned()
+            .or(self.gap())
+            .map_or(Ok(()), |gap| Err(anyhow::anyhow!(gap)))
+    }
 }
 
 impl Test {

@@ -1,6 +1,6 @@
 //! Keeps few of the findings: again and again, the one that fails the most suspects that are left.
 
-use super::search::{Need, Progress, Searcher};
+use super::turn::{Need, Progress, Searcher};
 use super::{Fate, Hardened};
 use judge_base::{lock, workers};
 use std::cmp::Reverse;
@@ -55,7 +55,7 @@ pub fn choose(searcher: Searcher, progress: &[Progress]) -> Hardened {
             if new.is_empty() { Fate::Caught } else { Fate::Broken(new) }
         }
         Some(fate) => fate.clone(),
-        None if progress.is_searched() => Fate::Survived(progress.cases),
+        None if progress.is_searched() && progress.cases > 0 => Fate::Survived(progress.cases),
         None => Fate::Untried,
     };
     Hardened {

@@ -4,15 +4,16 @@
 //! fixed seed and a fixed number of cases. So a second run repeats the first, and finds nothing new.
 
 mod cover;
-mod search;
+mod turn;
 
-use self::search::{Progress, Searcher};
+use self::turn::{Progress, Searcher};
 use anyhow::{Context, Result};
 use judge_base::cache::{self, Part};
 use judge_base::events::Task;
 use judge_base::{files, lock, workers};
 use judge_guess::Guess;
 use judge_model::*;
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -56,6 +57,8 @@ pub struct Hardening<'a> {
     pub saved: Vec<Case>,
     /// Where inputs come from, if the problem has no spec and no generator.
     pub guess: Option<&'a Guess>,
+    /// Saves a finding the moment it is made, so that no later trouble loses it.
+    pub keep: &'a (dyn Fn(&Case) -> Result<()> + Sync),
     pub start: Instant,
     pub time: Duration,
     pub seed: u64,
@@ -71,7 +74,7 @@ pub struct Hardened {
 }
 
 impl Hardening<'_> {
-    /// Why a copy of an accepted solution is no start for mutants, if it is not.
+    /// How a solution that should pass the suite fails it, if it does.
     pub fn fault_of(&self, original: &dyn Contestant) -> Result<Option<String>> {
         let grader = crate::Grader {
             problem: self.problem,
@@ -89,23 +92,22 @@ impl Hardening<'_> {
             .map(|(test, finding)| format!("it gets {} on {test}", finding.outcome.verdict())))
     }
 
+    /// The file that says at which turn the time ran out. With its builds cached, a second run would
+    /// get further in the same time than the first did.
+    fn memory(&self, sources: &str) -> Result<PathBuf> {
+        let roles = self.problem.stress_roles().into_iter().map(|role| role.prepare());
+        let roles = roles.collect::<Result<String>>()?;
+        let key = files::hash([sources, &roles, &format!("{:?} {}", self.time, self.seed)]);
+        Ok(cache::folder(Part::TimeLimits)?.join(key).with_extension("harden"))
+    }
+
     /// `sources` has to change whenever any suspect does.
     pub fn run(&self, suspects: &[Suspect], sources: &str) -> Result<Hardened> {
         let searcher = Searcher::new(self)?;
         let progress = Vec::from_iter(suspects.iter().map(|_| Mutex::new(Progress::default())));
 
-        // With its builds cached, a second run would get further in the same time than the first did.
-        let roles = self
-            .problem
-            .stress_roles()
-            .into_iter()
-            .map(|role| role.prepare())
-            .collect::<Result<String>>()?;
-        let key = files::hash([sources, &roles, &format!("{:?} {}", self.time, self.seed)]);
-        let memory = cache::folder(Part::TimeLimits)?.join(key).with_extension("harden");
-        let last_reached =
-            std::fs::read_to_string(&memory).ok().and_then(|text| text.parse::<usize>().ok());
-
+        let memory = self.memory(sources)?;
+        let last_reached = std::fs::read_to_string(&memory).ok().and_then(|it| it.parse().ok());
         let deadline = self.start + self.time.mul_f64(SEARCHING_SHARE);
         let reached = Mutex::new(last_reached.unwrap_or(usize::MAX));
         for round in 0..ROUNDS {
@@ -119,16 +121,17 @@ impl Hardening<'_> {
             let task = Task::start(&label, Some(open.len()));
             let searched = workers::map(self.jobs, &open, |_, &index| {
                 let turn = round * suspects.len() + index;
-                if turn >= *lock(&reached) {
-                    return Ok(());
-                }
                 let (suspect, jobs) = (&suspects[index], (self.jobs / open.len()).max(1));
-                let result = workers::until(Some(deadline), || {
-                    searcher.take_turn(suspect, &mut lock(&progress[index]), round, jobs)
-                });
-                task.advance();
-                if Instant::now() < deadline {
-                    return result.with_context(|| format!("while trying {}", suspect.name));
+                // A declared solution may be too slow, and only a whole run can show that.
+                let cutoff = suspect.declared.is_none().then_some(deadline);
+                if turn < *lock(&reached) && Instant::now() < deadline {
+                    let take =
+                        || searcher.take_turn(suspect, &mut lock(&progress[index]), round, jobs);
+                    let result = workers::until(cutoff, take);
+                    task.advance();
+                    if cutoff.is_none_or(|cutoff| Instant::now() < cutoff) {
+                        return result.with_context(|| format!("while trying {}", suspect.name));
+                    }
                 }
                 let mut reached = lock(&reached);
                 *reached = turn.min(*reached);

@@ -1,5 +1,6 @@
 //! Tries the contestant on an input that has no stored answer.
 
+use super::pace::Pace;
 use super::{Setup, StressTest};
 use crate::Finding;
 use anyhow::{Result, anyhow};
@@ -9,8 +10,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 #[derive(Clone, Copy)]
-pub enum AnswerFrom {
+pub enum AnswerFrom<'a> {
     Naive,
+    /// The naive solver, for as long as it keeps up.
+    Paced(&'a Pace),
     /// The naive solver while the input is small, and then the problem's solver.
     BySize,
     Solver,
@@ -22,7 +25,7 @@ pub enum AnswerFrom {
 pub struct Attempt<'a> {
     pub input: &'a [u8],
     pub arguments: &'a Arc<TestArguments>,
-    pub answer_from: AnswerFrom,
+    pub answer_from: AnswerFrom<'a>,
     /// When to give up on the answer.
     pub answer_by: Option<Instant>,
     /// A wall-clock limit for the solution, in place of the usual one.
@@ -33,7 +36,7 @@ impl<'a> Attempt<'a> {
     pub fn new(
         input: &'a [u8],
         arguments: &'a Arc<TestArguments>,
-        answer_from: AnswerFrom,
+        answer_from: AnswerFrom<'a>,
     ) -> Self {
         Attempt { input, arguments, answer_from, answer_by: None, patience: None }
     }
@@ -41,11 +44,14 @@ impl<'a> Attempt<'a> {
 
 /// The program that was to give the answer failed, or was given up.
 #[derive(Debug)]
-pub struct NoAnswer(String);
+pub struct NoAnswer {
+    cause: String,
+    pub is_slow: bool,
+}
 
 impl std::fmt::Display for NoAnswer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(&self.cause)
     }
 }
 
@@ -53,6 +59,21 @@ impl std::error::Error for NoAnswer {}
 
 fn shown(error: anyhow::Error, input: &[u8]) -> anyhow::Error {
     anyhow!("{error:#}\nthe input was:{}", text::head(input, 8))
+}
+
+impl Setup<'_> {
+    /// Runs the solution on a case as it is. Unless it `is_compared`, it only has to end well.
+    pub(super) fn run(
+        &self,
+        case: &Case,
+        is_compared: bool,
+        conditions: Conditions,
+    ) -> Result<Outcome> {
+        match is_compared || self.problem.output_check.is_interactive() {
+            true => self.problem.output_check.attempt(self.contestant, case, conditions),
+            false => self.contestant.run(case, conditions),
+        }
+    }
 }
 
 impl StressTest<'_> {
@@ -76,6 +97,10 @@ impl StressTest<'_> {
         let solver = match (problem.naive.as_deref(), self.trusted(problem), from) {
             _ if problem.output_check.is_interactive() => None,
             (.., AnswerFrom::Nobody) => None,
+            (Some(naive), _, AnswerFrom::Paced(pace)) => {
+                let cause = format!("the naive solver {} is too slow", naive.name());
+                return Ok(Some(pace.ask(naive, input)?.ok_or(NoAnswer { cause, is_slow: true })?));
+            }
             (Some(naive), Some(solver), AnswerFrom::BySize) => match naive.solve_if_small(input)? {
                 Some(answer) => return Ok(Some(answer)),
                 None => Some(solver),
@@ -87,30 +112,20 @@ impl StressTest<'_> {
     }
 
     /// The case and its outcome, whatever that is.
-    pub(super) fn run(
-        &self,
-        Setup { problem, contestant }: Setup,
-        attempt: Attempt,
-    ) -> Result<Finding> {
+    pub(super) fn run(&self, setup: Setup, attempt: Attempt) -> Result<Finding> {
         let Attempt { input, arguments, answer_from, answer_by, patience } = attempt;
-        let run = || -> Result<Finding> {
-            let answer = workers::until(answer_by, || self.answer(problem, input, answer_from))
-                .map_err(|error| NoAnswer(shown(error, input).to_string()))?;
-            let case = Case {
-                input: input.to_vec(),
-                answer: answer.map(files::as_text),
-                arguments: arguments.clone(),
-            };
-            let conditions = Conditions { patience, ..Conditions::default() };
-            let outcome = match answer_from {
-                AnswerFrom::Nobody if !problem.output_check.is_interactive() => {
-                    contestant.run(&case, conditions)?
-                }
-                _ => problem.output_check.attempt(contestant, &case, conditions)?,
-            };
-            Ok(Finding { case, outcome })
-        };
-        run().map_err(|error| if error.is::<NoAnswer>() { error } else { shown(error, input) })
+        let answer = workers::until(answer_by, || self.answer(setup.problem, input, answer_from));
+        let answer = answer.map_err(|error| {
+            let failed =
+                |error| NoAnswer { cause: shown(error, input).to_string(), is_slow: false };
+            error.downcast().unwrap_or_else(failed)
+        })?;
+        let (answer, arguments) = (answer.map(files::as_text), arguments.clone());
+        let case = Case { input: input.to_vec(), answer, arguments };
+        let is_compared = !matches!(answer_from, AnswerFrom::Nobody);
+        let outcome =
+            setup.run(&case, is_compared, Conditions { patience, ..Conditions::default() });
+        Ok(Finding { outcome: outcome.map_err(|error| shown(error, input))?, case })
     }
 
     /// In a package, an input may leave its test's group for the last, which is usually the widest.

@@ -1,7 +1,7 @@
 //! Tells the shrinker whether a candidate is valid and fails as the finding did.
 
 use super::attempt::{AnswerFrom, Attempt, NoAnswer};
-use super::{Setup, StressTest};
+use super::{Guessing, Setup, StressTest};
 use crate::Finding;
 use anyhow::Result;
 use judge_base::events::{self, Task};
@@ -39,7 +39,7 @@ pub struct Candidates<'a> {
 
 impl StressTest<'_> {
     /// A finding that had no answer is shrunk without one.
-    pub(super) fn answer_like(first: &Finding, problem: &Problem) -> AnswerFrom {
+    pub(super) fn answer_like(first: &Finding, problem: &Problem) -> AnswerFrom<'static> {
         let is_checked_alone =
             problem.output_check.role().is_some() && first.outcome.verdict() == Verdict::Wa;
         if first.case.answer.is_some() || is_checked_alone {
@@ -121,11 +121,25 @@ impl<'a> Candidates<'a> {
         self.timed(1, || self.stress.run(self.setup, attempt))
     }
 
-    fn fails_alike(&self, Finding { outcome, .. }: &Finding) -> bool {
-        let first = &self.first.outcome;
-        // A smaller input that is only just too slow would pass on another day.
-        outcome.verdict() == first.verdict()
-            && !(outcome.verdict() == Verdict::Tle && outcome.close_call)
+    fn fails_alike(&self, tried: &Finding) -> bool {
+        tried.outcome.verdict() == self.first.outcome.verdict() && !tried.is_barely_too_slow()
+    }
+
+    /// Whether anything but the validator speaks against an input that fails.
+    fn is_doubted(&self, tried: &Finding) -> Result<bool> {
+        let is_mute = match self.stress.guessing {
+            Guessing::Search { .. } => self.stress.is_mute_on_a_guess(tried),
+            _ => {
+                self.guessed.is_some() && tried.has_empty_answer() && !self.first.has_empty_answer()
+            }
+        };
+        for witness in self.witnesses.iter().filter(|_| !is_mute) {
+            let setup = Setup { contestant: &**witness, ..self.setup };
+            if setup.run(&tried.case, true, Conditions::default())?.cause.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(is_mute)
     }
 
     fn trial(&self, input: &[u8], generated: bool) -> Result<Trial> {
@@ -145,34 +159,16 @@ impl<'a> Candidates<'a> {
                 return Ok(Trial::Passes);
             }
         }
-        if self
-            .timed(0, || {
-                StressTest::validate(self.setup.problem, input, &self.first.case.arguments)
-            })?
-            .is_err()
-        {
+        let validate =
+            || StressTest::validate(self.setup.problem, input, &self.first.case.arguments);
+        if self.timed(0, validate)?.is_err() {
             return Ok(Trial::Invalid);
         }
         for _ in 0..self.chances {
             let tried = self.attempt(input, self.patience())?;
             if self.fails_alike(&tried) {
-                let is_mute =
-                    tried.case.answer.as_ref().is_some_and(|it| it.trim_ascii().is_empty())
-                        && !self.first.case.answer().trim_ascii().is_empty();
-                if is_mute && self.guessed.is_some() {
+                if self.is_doubted(&tried)? {
                     return Ok(Trial::Invalid);
-                }
-                for witness in &self.witnesses {
-                    if self
-                        .setup
-                        .problem
-                        .output_check
-                        .attempt(&**witness, &tried.case, Conditions::default())?
-                        .cause
-                        .is_some()
-                    {
-                        return Ok(Trial::Invalid);
-                    }
                 }
                 lock(&self.failures).insert(files::hash([input]), tried);
                 return Ok(Trial::Fails);

@@ -1,11 +1,12 @@
 //! The inputs that a spec is guessed from.
 
+use super::StressTest;
 use super::attempt::{AnswerFrom, Attempt};
-use super::{Counterexample, StressTest};
+use crate::search::Counterexample;
 use anyhow::{Result, anyhow, ensure};
 use judge_base::{text, workers};
 use judge_guess::{Guess, NoFit};
-use judge_model::{Conditions, Origin, Problem, Suite, Verdict};
+use judge_model::{Conditions, Origin, Problem, Test, Verdict};
 use judge_spec::Sizes;
 use std::time::{Duration, Instant};
 
@@ -25,8 +26,8 @@ const TRIAL_TIME: Duration = Duration::from_millis(500);
 pub struct Examples(Vec<(String, Vec<u8>)>);
 
 impl Examples {
-    pub fn of_tests(problem: &Problem, suite: &Suite) -> Result<Examples> {
-        let mut tests = Vec::from_iter(suite.tests.iter().filter(|test| !test.is_finding));
+    pub fn of_tests(problem: &Problem, tests: &[Test]) -> Result<Examples> {
+        let mut tests = Vec::from_iter(tests.iter().filter(|test| !test.is_finding));
         tests.sort_by_cached_key(|test| test.stored_bytes());
         let (mut examples, mut bytes) = (Examples::default(), 0);
         for test in tests {
@@ -116,11 +117,11 @@ impl StressTest<'_> {
         Ok(best.0)
     }
 
-    /// A guess rests on the naive solver's word, so that has to be right where the answer is known.
-    pub fn hold_naive_to(&self, samples: &Suite) -> Result<()> {
+    /// A search rests on the naive solver's word, so that has to be right where the answer is known.
+    pub fn hold_naive_to(&self, samples: &[Test]) -> Result<()> {
         let problem = self.plain.problem;
-        let Some(naive) = problem.naive.as_ref().filter(|_| !problem.output_check.is_interactive())
-        else {
+        let has_work = !samples.is_empty() && !problem.output_check.is_interactive();
+        let Some(naive) = problem.naive.as_ref().filter(|it| has_work && !it.is_trusted()) else {
             return Ok(());
         };
         let contestant = naive.enter(judge_model::Limits {
@@ -128,7 +129,7 @@ impl StressTest<'_> {
             overtime: 1.0,
             ..problem.limits
         })?;
-        let answered = workers::map(self.jobs, &samples.tests, |_, test| {
+        let answered = workers::map(self.jobs, samples, |_, test| {
             let outcome = problem.output_check.attempt(
                 &*contestant,
                 &test.load(problem)?,
@@ -159,7 +160,7 @@ impl StressTest<'_> {
             // Tests that cannot be found or read leave the finding as the only example.
             None => problem
                 .suite()
-                .and_then(|suite| Examples::of_tests(problem, &suite))
+                .and_then(|suite| Examples::of_tests(problem, &suite.tests))
                 .unwrap_or_default(),
         };
         let start = Instant::now();
@@ -167,7 +168,7 @@ impl StressTest<'_> {
             .take_while(|_| problem.generator.is_some() && start.elapsed() < GENERATING_TIME)
         {
             // Seeds that are far apart, as near ones start testlib on almost the same numbers.
-            let recipe = self.schedule.recipe(self.seed, case * 7919 + 100);
+            let recipe = self.schedule().recipe(self.seed, case * 7919 + 100);
             self.generate(&recipe).into_iter().for_each(|input| {
                 examples.add(format!("the input for seed {}", recipe.seed), input)
             });

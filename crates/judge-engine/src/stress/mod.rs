@@ -2,26 +2,26 @@
 
 mod attempt;
 mod candidates;
-mod drawing;
 mod examples;
-mod inputs;
+mod generating;
+pub mod objectives;
+mod observe;
 mod pace;
-mod passes;
 mod schedule;
-mod search;
 mod shortcuts;
 mod shrink;
+mod sources;
 
 pub use examples::Examples;
-pub use passes::Passes;
 pub use schedule::Schedule;
-pub use search::Budget;
 pub use shortcuts::{Setup, Shortcuts};
 pub use shrink::{Guessed, Reduction, Shrinking};
 
-use crate::Finding;
+use self::pace::Pace;
+use crate::search::{Budget, Counterexample, Coverage, Objective, Search, Source};
+use anyhow::Result;
 use judge_guess::Guess;
-use judge_model::{Drawn, Recipe};
+use judge_model::Test;
 
 pub struct StressTest<'a> {
     /// As `judge test` runs them. Only this decides a verdict.
@@ -29,7 +29,6 @@ pub struct StressTest<'a> {
     pub shortcuts: Shortcuts<'a>,
     /// Whether the problem's solver may stand in for the naive one. Not when it is the contestant.
     pub trusts_solver: bool,
-    pub schedule: Schedule,
     /// Where inputs are guessed from, if nothing else says what one is.
     pub guessing: Guessing<'a>,
     /// Numbers that the solution's source mentions, which drawn values lean to.
@@ -38,36 +37,65 @@ pub struct StressTest<'a> {
     pub jobs: usize,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub enum Guessing<'a> {
-    #[default]
     Off,
     /// From the generator's inputs or the tests, once there is something to shrink.
     ForShrinking,
     /// This guess from the samples makes the inputs too.
-    Search(&'a Guess),
+    Search {
+        guess: &'a Guess,
+        /// Unless a sample's answer is empty, an input with an empty one is taken to be invalid.
+        allows_empty_answers: bool,
+    },
 }
 
-/// A finding, and where it came from.
-pub struct Counterexample {
-    pub finding: Finding,
-    pub provenance: Provenance,
-}
+impl StressTest<'_> {
+    /// Among new inputs.
+    pub fn search(
+        &self,
+        budget: Budget,
+        objective: Objective,
+        coverage: &mut Coverage,
+    ) -> Result<Option<Counterexample>> {
+        self.among(&mut *sources::of(self, budget)?, budget, objective, coverage)
+    }
 
-pub enum Provenance {
-    Given,
-    Test(String),
-    /// From a spec, in a style of the search.
-    Drawn {
-        number: u64,
-        is_large: bool,
-    },
-    Generated {
-        /// From 0. Large cases are numbered apart.
-        number: u64,
-        is_large: bool,
-        recipe: Recipe,
-        /// If the judge supplied them. The recipe alone then gives another input.
-        drawn: Option<Drawn>,
-    },
+    /// The smallest test that fails.
+    pub fn try_tests(
+        &self,
+        tests: &[Test],
+        coverage: &mut Coverage,
+    ) -> Result<Option<Counterexample>> {
+        let budget = Budget { cases: Some(tests.len() as u64), time: None };
+        let mut source = sources::Stored::new(self.plain.problem, tests);
+        self.among(&mut source, budget, &objectives::any_failure, coverage)
+    }
+
+    /// Tries a valid input of any size.
+    pub fn try_given(
+        &self,
+        input: &[u8],
+        coverage: &mut Coverage,
+    ) -> Result<Option<Counterexample>> {
+        let mut source = sources::Given(self.new_case(input.to_vec()));
+        self.among(
+            &mut source,
+            Budget { cases: Some(1), time: None },
+            &objectives::any_failure,
+            coverage,
+        )
+    }
+
+    fn among(
+        &self,
+        source: &mut dyn Source,
+        budget: Budget,
+        objective: Objective,
+        coverage: &mut Coverage,
+    ) -> Result<Option<Counterexample>> {
+        let pace = Pace::default();
+        let observer = &|turn, input: &_, cutoff| self.observe(turn, input, cutoff, &pace);
+        Search { observer, objective, budget, jobs: self.jobs }.run(source, coverage)
+    }
 }

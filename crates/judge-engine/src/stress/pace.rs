@@ -1,12 +1,15 @@
 //! Learns which drawn inputs the naive solver keeps up with, and how long to wait for it.
 
-use judge_base::text;
-use std::time::Duration;
+use anyhow::Result;
+use judge_base::{lock, text};
+use judge_model::Solver;
+use std::sync::Mutex;
 
 /// The naive solver is given up after the first, and is not asked for the like again after the second.
-/// Both are on top of its quickest answer, as some take a second over imports or tables.
-const PATIENCE: Duration = Duration::from_millis(1000);
-const SLUGGISH: Duration = Duration::from_millis(250);
+/// Both are seconds of CPU time, which a busy machine hardly changes. Both are on top of its quickest
+/// answer, as some take a second over imports or tables.
+const PATIENCE: f64 = 1.0;
+const SLUGGISH: f64 = 0.25;
 /// Until it has answered at all, each two waits in vain add a patience, up to this many.
 const MOST_PATIENCES: u32 = 4;
 /// A naive solver that crashes on an input up to this size is at fault, and not just out of room.
@@ -15,7 +18,7 @@ const TINY: Extent = Extent { bytes: 60, largest: 100 };
 /// What a naive solver's time may grow with.
 #[derive(Clone, Copy)]
 pub struct Extent {
-    pub bytes: usize,
+    bytes: usize,
     largest: u64,
 }
 
@@ -42,36 +45,49 @@ impl Extent {
 }
 
 #[derive(Default)]
-pub struct Pace {
+pub struct Pace(Mutex<Learnt>);
+
+#[derive(Default)]
+struct Learnt {
     slow: Vec<Extent>,
-    quickest: Option<Duration>,
+    quickest: Option<f64>,
     waits_in_vain: u32,
 }
 
 impl Pace {
-    pub fn patience(&self) -> Duration {
-        let at_first = PATIENCE * (1 + self.waits_in_vain / 2).min(MOST_PATIENCES);
-        self.quickest.map_or(at_first, |quickest| quickest + PATIENCE)
+    /// The answer, unless the naive solver is too slow for this input, or was for one like it.
+    pub fn ask(&self, naive: &dyn Solver, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        let extent = Extent::of(input);
+        let Some(seconds) = lock(&self.0).patience_with(extent) else { return Ok(None) };
+        let answer = naive.solve_within(input, seconds)?;
+        lock(&self.0).note(extent, answer.as_ref().map(|(_, seconds)| *seconds));
+        Ok(answer.map(|(answer, _)| answer))
     }
 
-    pub fn is_slow(&self, extent: Extent) -> bool {
-        self.slow.iter().any(|&slow| extent.is_near_or_past(slow))
+    pub fn avoid(&self, extent: Extent) {
+        lock(&self.0).slow.push(extent);
+    }
+}
+
+impl Learnt {
+    fn patience_with(&self, extent: Extent) -> Option<f64> {
+        let is_slow = !extent.is_tiny() && self.slow.iter().any(|&it| extent.is_near_or_past(it));
+        let at_first = PATIENCE * f64::from((1 + self.waits_in_vain / 2).min(MOST_PATIENCES));
+        (!is_slow).then(|| self.quickest.map_or(at_first, |quickest| quickest + PATIENCE))
     }
 
-    pub fn note_answer(&mut self, took: Duration) {
-        self.quickest = Some(self.quickest.map_or(took, |quickest| quickest.min(took)));
-    }
-
-    pub fn note_wait_in_vain(&mut self) {
-        self.waits_in_vain += 1;
-    }
-
-    pub fn is_sluggish(&self, took: Duration) -> bool {
-        took > self.quickest.unwrap_or_default() + SLUGGISH
-    }
-
-    pub fn avoid(&mut self, extent: Extent) {
-        self.slow.push(extent);
+    /// `seconds` is `None` if no answer came.
+    fn note(&mut self, extent: Extent, seconds: Option<f64>) {
+        match seconds {
+            Some(seconds) => {
+                self.quickest = Some(self.quickest.map_or(seconds, |it| it.min(seconds)))
+            }
+            None => self.waits_in_vain += 1,
+        }
+        let is_sluggish = |quickest| seconds.is_none_or(|it| it > quickest + SLUGGISH);
+        if !extent.is_tiny() && self.quickest.is_some_and(is_sluggish) {
+            self.slow.push(extent);
+        }
     }
 }
 
@@ -81,12 +97,12 @@ mod tests {
 
     #[test]
     fn a_slow_start_is_waited_for_and_not_held_against_an_input() {
-        let (mut pace, start) = (Pace::default(), Duration::from_millis(1500));
-        let waits = [(); 8].map(|()| (pace.patience().as_secs(), pace.note_wait_in_vain()).0);
-        assert_eq!(waits, [1, 1, 2, 2, 3, 3, 4, 4]);
-        assert!(pace.is_sluggish(start));
-        [start, 2 * start].into_iter().for_each(|took| pace.note_answer(took));
-        assert_eq!(pace.patience(), start + PATIENCE);
-        assert_eq!([start, 2 * start].map(|took| pace.is_sluggish(took)), [false, true]);
+        let (mut learnt, large) = (Learnt::default(), Extent::of(b"1000"));
+        let waits = [(); 8].map(|()| (learnt.patience_with(large), learnt.note(large, None)).0);
+        assert_eq!(waits, [1.0, 1.0, 2.0, 2.0, 3.0, 3.0, 4.0, 4.0].map(Some));
+        learnt.note(large, Some(1.5));
+        assert_eq!(learnt.patience_with(large), Some(2.5));
+        learnt.note(large, Some(2.0));
+        assert_eq!([large, TINY].map(|it| learnt.patience_with(it)), [None, Some(2.5)]);
     }
 }

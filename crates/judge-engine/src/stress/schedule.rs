@@ -3,55 +3,58 @@
 //! The first cases are tiny. Then wide ones join in, with one size of any scale, and large ones,
 //! which push sizes to their limits. Large cases are slow, so they come thick early and then thin.
 
+use super::StressTest;
 use judge_base::dice::Dice;
-use judge_model::{Parameters, Ranges, Recipe, Settings, StressSizes};
+use judge_model::{Parameters, Problem, Recipe, Settings, StressSizes};
 
 const TINY_CASES: u64 = 60;
 const RAMP_CASES: u64 = 500;
 /// For a manifest without `[stress]`.
 const USUAL_SIZE: i64 = 1000;
 
-pub enum Schedule {
-    /// A generator that takes a seed and nothing else.
-    Seeds,
-    Ramp {
-        shapes: Vec<String>,
-        limits: Ranges,
-        stress: StressSizes,
-    },
+pub struct Schedule<'a> {
+    /// `None` for a generator that takes a seed and nothing else.
+    parameters: Option<&'a Parameters>,
 }
 
-impl Schedule {
-    pub fn of(Parameters { limits, shapes, stress, .. }: &Parameters) -> Schedule {
-        let usual = || StressSizes {
-            sizes: limits
-                .iter()
-                .map(|(name, it)| (name.clone(), USUAL_SIZE.clamp(*it.start(), *it.end())))
-                .collect(),
-            values: Vec::new(),
-            work: None,
-        };
-        let shapes = shapes.iter().map(|shape| shape.name.clone()).collect();
-        Schedule::Ramp {
-            shapes,
-            limits: limits.clone(),
-            stress: stress.clone().unwrap_or_else(usual),
-        }
+impl StressTest<'_> {
+    pub(super) fn schedule(&self) -> Schedule<'_> {
+        Schedule::of(self.plain.problem)
+    }
+}
+
+fn stress_sizes(Parameters { limits, stress, .. }: &Parameters) -> StressSizes {
+    let usual =
+        limits.iter().map(|(name, it)| (name.clone(), USUAL_SIZE.clamp(*it.start(), *it.end())));
+    stress.clone().unwrap_or_else(|| StressSizes {
+        sizes: usual.collect(),
+        values: Vec::new(),
+        work: None,
+    })
+}
+
+impl Schedule<'_> {
+    pub fn of(problem: &Problem) -> Schedule<'_> {
+        Schedule { parameters: problem.takes_settings().then_some(&problem.parameters) }
     }
 
     /// A case past the naive solver's reach, if the limits go that far. Each size in turn is at its
     /// limit, and now and then all are. A problem may also bound their product, so there follow
     /// ever smaller versions, to take the first that is valid.
     pub fn large_recipes(&self, seed: u64, case: u64) -> Vec<Recipe> {
-        let Schedule::Ramp { shapes, limits, stress } = self else { return Vec::new() };
+        let Some(parameters @ Parameters { shapes, limits, .. }) = self.parameters else {
+            return Vec::new();
+        };
+        let stress = stress_sizes(parameters);
         let growing = Vec::from_iter(
             stress.sizes.keys().filter(|&name| stress.sizes[name] < *limits[name].end()),
         );
         let Some(turn) = (case as usize).checked_rem(growing.len()) else { return Vec::new() };
         let mut dice = Dice::new(!Dice::new(seed).word().wrapping_add(case));
         let mut recipe = self.recipe(!seed, case);
-        recipe.shape =
-            (case as usize / growing.len()).checked_rem(shapes.len()).map(|it| shapes[it].clone());
+        recipe.shape = (case as usize / growing.len())
+            .checked_rem(shapes.len())
+            .map(|it| shapes[it].name.clone());
         let (all_at_once, mut recipes) = (case % 12 == 11, Vec::new());
         for name in stress.sizes.keys() {
             let (lowest, highest) = limits[name].clone().into_inner();
@@ -75,9 +78,10 @@ impl Schedule {
     }
 
     pub fn recipe(&self, seed: u64, case: u64) -> Recipe {
-        let Schedule::Ramp { shapes, limits, stress } = self else {
+        let Some(parameters @ Parameters { shapes, limits, .. }) = self.parameters else {
             return Recipe { seed: seed.wrapping_add(case), ..Recipe::default() };
         };
+        let stress = stress_sizes(parameters);
         let mut dice = Dice::new(Dice::new(seed).word().wrapping_add(case));
         let mut settings =
             Settings::from_iter(limits.iter().map(|(name, it)| (name.clone(), *it.end())));
@@ -114,7 +118,7 @@ impl Schedule {
         }
         // In turn at first, so that every shape is met while the inputs are tiny.
         let shape = if case < TINY_CASES { case as usize } else { dice.word() as usize };
-        let shape = shape.checked_rem(shapes.len()).map(|shape| shapes[shape].clone());
+        let shape = shape.checked_rem(shapes.len()).map(|shape| shapes[shape].name.clone());
         Recipe { seed: dice.integer(0, 999_999_999) as u64, shape, settings, ..Recipe::default() }
     }
 }

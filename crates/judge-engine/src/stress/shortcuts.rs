@@ -2,8 +2,8 @@
 //! So a shortcut only ever passes a case: each failure is run again the plain way, as some of the
 //! other cases are, and at the first disagreement all shortcuts are dropped.
 
-use super::attempt::{Attempt, NoAnswer};
-use super::{Guessing, StressTest};
+use super::StressTest;
+use super::attempt::{AnswerFrom, Attempt, NoAnswer};
 use crate::Finding;
 use anyhow::Result;
 use judge_base::{events, workers};
@@ -65,20 +65,23 @@ impl<'a> StressTest<'a> {
         let Some(quick) = self.shortcuts.quick().filter(|_| !is_audit) else {
             return self.run(self.plain, attempt);
         };
-        match self.run(quick, attempt) {
-            Ok(passed) if passed.outcome.cause.is_none() => return Ok(passed),
-            // There is no time left to ask again.
-            Err(error) if attempt.answer_by.is_some_and(|it| std::time::Instant::now() >= it) => {
+        let is_paced = matches!(attempt.answer_from, AnswerFrom::Paced(_));
+        let attempt = match self.run(quick, attempt) {
+            Ok(finding) if finding.outcome.cause.is_none() || self.is_mute_on_a_guess(&finding) => {
+                return Ok(finding);
+            }
+            // The solution may have used up the time, and the jury has shown that it can answer.
+            Ok(_) => {
+                let answer_from = if is_paced { AnswerFrom::Naive } else { attempt.answer_from };
+                Attempt { answer_from, answer_by: None, ..attempt }
+            }
+            // On drawn inputs this is common, and decides nothing.
+            Err(error) if is_paced && error.is::<NoAnswer>() => return Err(error),
+            Err(error) if workers::until(attempt.answer_by, workers::must_stop) => {
                 return Err(error);
             }
-            // On a guess this is common, and only drops the input.
-            Err(error)
-                if error.is::<NoAnswer>() && matches!(self.guessing, Guessing::Search(_)) =>
-            {
-                return Err(error);
-            }
-            _ => workers::check_interrupt()?,
-        }
+            Err(_) => attempt,
+        };
         let mut plain = self.run(self.plain, attempt)?;
         // A time near the limit varies by itself.
         for _ in 1..if plain.outcome.close_call { 1 } else { CHANCES } {

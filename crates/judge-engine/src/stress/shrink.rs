@@ -2,11 +2,12 @@
 
 use super::attempt::{AnswerFrom, Attempt};
 use super::candidates::Candidates;
-use super::{Counterexample, Guessing, Provenance, Setup, StressTest};
+use super::{Guessing, Setup, StressTest};
 use crate::Finding;
+use crate::search::{Counterexample, Provenance};
 use anyhow::Result;
 use judge_base::{events, workers};
-use judge_guess::{Doubt, Guess};
+use judge_guess::{Doubt, Guess, priors};
 use judge_model::*;
 use judge_shrink::text::Format;
 use judge_shrink::{Patience, Reducer, draws, size};
@@ -24,10 +25,6 @@ const REPEAT_TIME: Duration = Duration::from_millis(1500);
 const GAMBLING_TIME: Duration = Duration::from_secs(3);
 /// And after this long, or a fifth of the time allowed if that is more, all shrinking does.
 const STALLING_TIME: Duration = Duration::from_secs(9);
-/// Guessed rules with lower odds than these are left out at once where a generator vouches for the
-/// rest, and for a much smaller input in any case.
-const IDLE_ODDS: f64 = 0.15;
-const WEAK_ODDS: f64 = 0.3;
 /// A much smaller input has half the size, and is at least this much smaller.
 const MUCH_SMALLER: usize = 8;
 
@@ -84,7 +81,7 @@ impl StressTest<'_> {
                 .find_map(|it| it.ok().filter(|it| it.outcome.verdict() == first.outcome.verdict()))
         };
         let is_drawn_or_generated =
-            matches!(found.provenance, Provenance::Drawn { .. } | Provenance::Generated { .. });
+            matches!(found.provenance, Provenance::Drawn | Provenance::Generated { .. });
         let differs =
             |quick| !is_slow && is_drawn_or_generated && same_verdict(quick, first).is_none();
         if self.shortcuts.quick().is_some_and(differs) && !workers::interrupted() {
@@ -118,15 +115,9 @@ impl StressTest<'_> {
     }
 
     fn is_flaky(&self, finding: &Finding, repeats: usize, time: Duration) -> bool {
-        let Setup { problem, contestant } = self.plain;
-        let is_unanswered = matches!(StressTest::answer_like(finding, problem), AnswerFrom::Nobody)
-            && !problem.output_check.is_interactive();
-        let again = |_| match is_unanswered {
-            true => contestant.run(&finding.case, Conditions::default()).ok(),
-            false => {
-                problem.output_check.attempt(contestant, &finding.case, Conditions::default()).ok()
-            }
-        };
+        let answer_from = StressTest::answer_like(finding, self.plain.problem);
+        let is_compared = !matches!(answer_from, AnswerFrom::Nobody);
+        let again = |_| self.plain.run(&finding.case, is_compared, Conditions::default()).ok();
         // A run that the deadline stops shows nothing, and ends the repeats.
         workers::until(Some(Instant::now() + time), || {
             (0..repeats).map_while(again).any(|outcome| outcome.cause.is_none())
@@ -156,12 +147,12 @@ impl Shrink<'_> {
             flaky: false,
             guessed: None,
         };
-        if let Guessing::Search(guess) = stress.guessing {
+        if let Guessing::Search { guess, .. } = stress.guessing {
             let broken = guess.doubt(&first.case.input).broken;
             (reduction.finding, reduction.shrinking) = self.by_guess(first, guess, broken)?;
             let (spec, doubt) = (guess.tight.clone(), guess.doubt(&reduction.finding.case.input));
             // A sample that fails needs no guess, so it is worth keeping beside what it shrank to.
-            let is_sample = !matches!(self.found.provenance, Provenance::Drawn { .. });
+            let is_sample = !matches!(self.found.provenance, Provenance::Drawn);
             let certain = (is_sample && reduction.finding.case.input != first.case.input)
                 .then(|| first.clone());
             return Ok(Reduction {
@@ -181,11 +172,7 @@ impl Shrink<'_> {
         let examples = stress.examples(self.found, &reduction.finding.case.input);
         // Where no layout fits, the result stays the generator's own.
         let Ok(guess) = examples.guess(None) else { return Ok(reduction) };
-        let odds = guess.odds();
-        let idle = (0..odds.len())
-            .filter(|&it| odds[it] < IDLE_ODDS)
-            .chain(guess.size_floors(3))
-            .collect();
+        let idle = guess.weak_rules(priors::IDLE, 3);
         let (finding, shrinking) = self.by_guess(&reduction.finding, &guess, idle)?;
         if size(&finding.case.input).0 >= size(&reduction.finding.case.input).0 {
             return Ok(reduction);
@@ -241,13 +228,8 @@ impl Shrink<'_> {
             })
         };
         let (near, shrinking) = within(first, &dropped)?;
-        let (odds, units) = (guess.odds(), size(&near.case.input).0);
-        let looser = Vec::from_iter(
-            (0..odds.len())
-                .filter(|&it| odds[it] < WEAK_ODDS)
-                .chain(guess.size_floors(2))
-                .filter(|it| !dropped.contains(it)),
-        );
+        let (mut looser, units) = (guess.weak_rules(priors::WEAK, 2), size(&near.case.input).0);
+        looser.retain(|rule| !dropped.contains(rule));
         if units < 2 * MUCH_SMALLER || looser.is_empty() {
             return Ok((near, shrinking));
         }
@@ -305,10 +287,10 @@ impl Shrink<'_> {
 
     /// Only the generator's own inputs are tried. Most of the time is left for a guess to use.
     fn generate_smaller(&self, reducer: &mut Reducer) -> Option<()> {
-        let (stress, Provenance::Generated { number, .. }) = (self.stress, &self.found.provenance)
-        else {
+        let (stress, Provenance::Generated { .. }) = (self.stress, &self.found.provenance) else {
             return Some(());
         };
+        let number = self.found.turn.number;
         let time = if matches!(stress.guessing, Guessing::Off) {
             MORE_TIME
         } else {
@@ -319,7 +301,7 @@ impl Shrink<'_> {
             let best = reducer.best().len();
             let found = reducer.first(MORE_CASES - tried, true, |step| {
                 let recipe =
-                    stress.schedule.recipe(stress.seed, number + 1 + (tried + step) as u64);
+                    stress.schedule().recipe(stress.seed, number + 1 + (tried + step) as u64);
                 let input = (start.elapsed() < time).then(|| stress.generate(&recipe).ok())??;
                 (input.len() < best).then_some((input, ()))
             })?;

@@ -94,9 +94,7 @@ pub fn write(
         !problem.uses_files_as_stored,
         "an ICPC package cannot be exported; other judges take it as it is"
     );
-    if let Some(gap) = suite.gap().or(suite.left_out.first().cloned()) {
-        anyhow::bail!(gap);
-    }
+    suite.require_whole()?;
     let has_files = problem.files.input.is_some() || problem.files.output.is_some();
     ensure!(!has_files || target == Target::Hydro, "that format has no input or output files");
     let (parts, has_points) = (subtasks::flat(suite)?, points::are_given(&problem.output_check));

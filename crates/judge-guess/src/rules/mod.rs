@@ -307,6 +307,11 @@ impl Miner<'_> {
 }
 
 impl Rule {
+    /// Whether it only bars a case that people forget: the least size, or two equal values.
+    pub fn bars_a_corner(&self) -> bool {
+        self.size_floor.is_some() || self.claim.text().starts_with("distinct(")
+    }
+
     /// Moves a bound out, if it has to, to hold what an example spans.
     pub fn widen(&mut self, spans: &judge_spec::Spans) {
         let (name, bound, is_upper) = match &mut self.claim {

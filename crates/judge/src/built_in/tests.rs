@@ -1,5 +1,6 @@
 use super::InProcess;
-use judge_engine::stress::{Budget, Passes, Schedule, Setup, Shrinking, StressTest};
+use judge_engine::search::{Budget, Coverage};
+use judge_engine::stress::{Guessing, Schedule, Setup, Shrinking, StressTest, objectives};
 use judge_formats::problem_folder::Library;
 use judge_formats::{ProblemSource, Purpose};
 use judge_model::{Problem, Recipe, Verdict};
@@ -28,13 +29,13 @@ fn a_wrong_built_in_solver_is_caught_and_shrunk() {
         },
         shortcuts: Default::default(),
         trusts_solver: false,
-        schedule: Schedule::of(&problem.parameters),
-        guessing: Default::default(),
+        guessing: Guessing::Off,
         constants: Vec::new(),
         seed: 1,
         jobs: 2,
     };
-    let found = stress.search(Budget { cases: Some(1000), time: None }, &mut Passes::default());
+    let budget = Budget { cases: Some(1000), time: None };
+    let found = stress.search(budget, &objectives::any_failure, &mut Coverage::default());
     let reduction = stress.shrink(found.unwrap().unwrap(), Duration::from_secs(600)).unwrap();
     assert!(reduction.shrinking == Shrinking::Finished);
     assert_eq!(reduction.finding.outcome.verdict(), Verdict::Wa);
@@ -46,12 +47,12 @@ fn three_hundred_cases_reach_every_shape_and_limit() {
     let salary = [("k", 20), ("n", 3000), ("q", 3000), ("salary", 1_000_000_000)];
     let moments = [("N", 1000), ("K", 3000), ("T", 3000), ("tag", 1_000_000_000)];
     for (id, limits) in [("salary-thuwc", salary), ("best-moments", moments)] {
-        let parameters = embedded(id).parameters;
-        let schedule = Schedule::of(&parameters);
+        let problem = embedded(id);
+        let schedule = Schedule::of(&problem);
         for seed in 0..20 {
             let recipes: Vec<Recipe> = (0..300).map(|case| schedule.recipe(seed, case)).collect();
             let shapes = BTreeSet::from_iter(recipes.iter().map(|recipe| &recipe.shape));
-            assert_eq!(shapes.len(), parameters.shapes.len());
+            assert_eq!(shapes.len(), problem.parameters.shapes.len());
             for (name, limit) in limits {
                 assert_eq!(recipes[0].settings.get(limits[0].0), Some(&1), "it starts tiny");
                 assert_eq!(recipes.iter().map(|recipe| recipe.settings[name]).max(), Some(limit));
@@ -62,7 +63,8 @@ fn three_hundred_cases_reach_every_shape_and_limit() {
 
 #[test]
 fn large_cases_take_each_size_to_its_limit() {
-    let schedule = Schedule::of(&embedded("salary-thuwc").parameters);
+    let problem = embedded("salary-thuwc");
+    let schedule = Schedule::of(&problem);
     let recipes = Vec::from_iter((0..12).map(|case| schedule.large_recipes(1, case).remove(0)));
     let sizes =
         Vec::from_iter(recipes.iter().map(|it| ["n", "q", "k"].map(|name| it.settings[name])));

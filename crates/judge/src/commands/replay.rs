@@ -6,7 +6,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use judge_base::{files, text};
 use judge_engine::Finding;
-use judge_engine::stress::{Schedule, StressTest};
+use judge_engine::stress::StressTest;
 use judge_formats::test_folder::{ACTUAL, DOUBT, NO_ANSWER};
 use judge_model::Recipe;
 use judge_run::languages;
@@ -122,7 +122,7 @@ impl Invocation<'_> {
     }
 
     pub fn generating(&self, stress: &StressTest, recipe: &Recipe) -> Result<String> {
-        if matches!(stress.schedule, Schedule::Ramp { .. }) {
+        if stress.plain.problem.takes_settings() {
             let shape = recipe.shape.iter().map(|shape| ("shape", shape.clone()));
             let flags = shape
                 .chain([("seed", recipe.seed.to_string())])

@@ -1,6 +1,7 @@
 //! `judge stress`
 
 use super::replay::{self, Invocation};
+use super::samples::Samples;
 use super::subject::{self, Subject};
 use crate::built_in::InProcess;
 use crate::report::stress::{Conclusion, Failure, StressReport};
@@ -9,14 +10,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgMatches;
 use judge_base::events::{self, Task};
 use judge_base::{files, text, workers};
-use judge_engine::stress::{
-    Budget, Counterexample, Examples, Guessing, Passes, Provenance, Schedule, Setup, Shortcuts,
-    StressTest,
-};
+use judge_engine::search::{Budget, Counterexample, Coverage, Provenance, Skip};
+use judge_engine::stress::{Guessing, Setup, Shortcuts, StressTest, objectives};
 use judge_formats::problem_folder::Library;
 use judge_formats::{GeneratorCall, Options, ProblemSource, Purpose, test_folder};
-use judge_guess::Guess;
-use judge_model::{Contestant, Entry, Problem, Suite, Verdict};
+use judge_model::{Contestant, Entry, Verdict};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -49,99 +47,101 @@ fn run_on(
     matches: &ArgMatches,
 ) -> Result<Option<bool>> {
     let (subject, quick) = (subject(origin, options, false)?, subject(origin, options, true)?);
-    let samples = samples(&subject.problem, options)?;
-    let guesses = samples.as_ref().map(|it| guesses(&subject.problem, it, options)).transpose()?;
-    let mut report = StressReport {
-        solution: subject.solution_name()?,
-        seconds: 0.0,
-        seed: options.seed,
-        passes: Passes::default(),
-        compares_answers: true,
-        interrupted: false,
-        guess: None,
-        conclusion: Conclusion::Passed,
-    };
-    let print = |report: &StressReport| match options.judging.json {
-        true => report::print_json(&report.json()),
-        false => report::print(&report.text()?),
-    };
+    let samples = Samples::of(&subject.problem, options)?;
+    ensure!(
+        options.rules.is_empty() || subject.problem.spec.is_some() || !samples.guesses.is_empty(),
+        "--where needs a spec, or samples to guess one from"
+    );
+    let mut report = StressReport::new(subject.solution_name()?, options.seed);
     let contestant = match build_all(&subject, options)? {
         Entry::Ready { contestant, .. } => contestant,
         Entry::Skipped(reason) => bail!(reason),
         Entry::CompileError(complaint) => {
-            let conclusion = Conclusion::CompileError(complaint);
-            return print(&StressReport { conclusion, ..report }).map(|()| Some(false));
+            report.conclusion = Conclusion::CompileError(complaint);
+            return print(&report, options).map(|()| Some(false));
         }
     };
     let quick_contestant = with_shortcuts(origin, &quick, options)?;
     let quick =
         quick_contestant.as_deref().map(|contestant| Setup { problem: &quick.problem, contestant });
-    let has_own_generator =
-        subject.problem.generator.as_ref().is_some_and(|it| it.takes_settings());
     let mut stress = StressTest {
         plain: Setup { problem: &subject.problem, contestant: &*contestant },
         shortcuts: Shortcuts::new(quick),
         trusts_solver: subject.source.is_some() && options.naive.is_none(),
-        schedule: if has_own_generator {
-            Schedule::of(&subject.problem.parameters)
-        } else {
-            Schedule::Seeds
-        },
         guessing: if options.no_guess { Guessing::Off } else { Guessing::ForShrinking },
         constants: subject.constants(),
         seed: options.seed,
         jobs: options.judging.jobs.count(),
     };
-    if let Some(guesses) = &guesses {
-        let guess = stress.most_readable(guesses)?;
-        (stress.guessing, report.guess) = (Guessing::Search(guess), Some(guess.tight.clone()));
+    if !samples.guesses.is_empty() {
+        let guess = stress.most_readable(&samples.guesses)?;
+        stress.guessing =
+            Guessing::Search { guess, allows_empty_answers: samples.has_empty_answer };
+        report.guess = Some(guess.tight.clone());
     }
 
     let start = Instant::now();
-    let found = find(&stress, samples.as_ref(), options, &mut report.passes)?;
-    (report.seconds, report.compares_answers) =
-        (start.elapsed().as_secs_f64(), stress.compares_answers());
+    let found = find(&stress, &samples, options, &mut report.coverage)?;
+    report.seconds = start.elapsed().as_secs_f64();
+    report.compares_answers = stress.compares_answers();
+    report.has_searched =
+        options.input.is_none() && (subject.problem.generator.is_some() || report.guess.is_some());
     let needs_no_limit =
         found.as_ref().is_some_and(|it| it.finding.outcome.verdict() != Verdict::Tle);
     if subject.problem.timing.is_some() && !needs_no_limit {
         return workers::check_interrupt().map(|()| None);
     }
     subject.note_unsettled_limit();
-    report.passes.warnings().for_each(events::warn);
-    let Some(found) = found else {
-        report.interrupted = workers::interrupted();
-        if !report.interrupted {
-            report.passes.emptiness().map_or(Ok(()), |cause| Err(anyhow!(cause)))?;
+    report.coverage.warnings().for_each(events::warn);
+    match found {
+        None => report_a_pass(report, options).map(|()| Some(true)),
+        Some(found) => {
+            let invocation = Invocation { options, matches };
+            report_a_failure(report, origin, &stress, found, &invocation).map(|()| Some(false))
         }
-        if !report.interrupted
-            || (signals::received()
-                && report.passes.passed > 0
-                && report.passes.emptiness().is_none())
-        {
-            print(&report)?;
-        }
-        workers::check_interrupt()?;
-        ensure!(
-            report.passes.large_skipped.count == 0 || report.passes.large_passed > 0,
-            "no large case could be made, so the full limits went untested"
-        );
-        return Ok(Some(true));
-    };
+    }
+}
 
-    let invocation = Invocation { options, matches };
-    let mut failure = shrink(&stress, found, &invocation)?;
+fn print(report: &StressReport, options: &cli::Stress) -> Result<()> {
+    match options.judging.json {
+        true => report::print_json(&report.json()),
+        false => report::print(&report.text()?),
+    }
+}
+
+fn report_a_pass(mut report: StressReport, options: &cli::Stress) -> Result<()> {
+    report.interrupted = workers::interrupted();
+    let evidence = report.coverage.require_evidence();
+    // Under `--watch`, an interrupt that is no signal means that the solution has changed.
+    if evidence.is_ok() && (!report.interrupted || signals::received()) {
+        print(&report, options)?;
+    }
+    workers::check_interrupt()?;
+    evidence?;
+    ensure!(
+        report.coverage.skipped(&[Skip::Unmade]) == 0 || report.coverage.large_passed > 0,
+        "no large case could be made, so the full limits went untested"
+    );
+    Ok(())
+}
+
+fn report_a_failure(
+    mut report: StressReport,
+    origin: &dyn ProblemSource,
+    stress: &StressTest,
+    found: Counterexample,
+    invocation: &Invocation,
+) -> Result<()> {
+    let options = invocation.options;
+    let mut failure = shrink(stress, found, invocation)?;
     // Under `--watch`, the solution that failed is no more.
     ensure!(!workers::interrupted() || signals::received(), "interrupted");
     let folder =
         options.save.clone().unwrap_or_else(|| origin.failures()).components().collect::<PathBuf>();
-    failure.doubt = report.doubt(&failure);
+    failure.doubt = report.doubt(&failure).filter(|_| stress.plain.problem.validator.is_none());
     let saved = replay::save(&failure.reduction.finding, failure.doubt.as_deref(), &folder);
-    let certain = failure
-        .reduction
-        .guessed
-        .as_ref()
-        .and_then(|it| it.certain.as_ref())
-        .filter(|_| saved.is_ok() && guesses.is_none());
+    let certain = failure.reduction.guessed.as_ref().and_then(|it| it.certain.as_ref());
+    let certain = certain.filter(|_| saved.is_ok() && report.guess.is_none());
     failure.also_saved = certain.map(|finding| replay::save(finding, None, &folder)).transpose()?;
     failure.saved = saved.as_ref().ok().cloned();
     failure.replay = saved.is_ok().then(|| invocation.replay(&folder));
@@ -155,8 +155,9 @@ fn run_on(
         events::note(format!("kept as {}", kept.display()));
     }
     report.interrupted = workers::interrupted();
-    print(&StressReport { conclusion: Conclusion::Failed(failure.into()), ..report })?;
-    saved.map(|_| Some(false))
+    report.conclusion = Conclusion::Failed(failure.into());
+    print(&report, options)?;
+    saved.map(drop)
 }
 
 fn subject(origin: &dyn ProblemSource, options: &cli::Stress, shortcuts: bool) -> Result<Subject> {
@@ -175,41 +176,6 @@ fn subject(origin: &dyn ProblemSource, options: &cli::Stress, shortcuts: bool) -
     let mut subject = Subject::new(origin, Purpose::Stress, judging, &flags)?;
     subject.problem.prepare_validator()?;
     Ok(subject)
-}
-
-/// The tests to guess inputs from, if nothing else can make any.
-fn samples(problem: &Problem, options: &cli::Stress) -> Result<Option<Suite>> {
-    const WAYS: &str =
-        "put an input.spec or a gen.py beside the solution, or give --generator or --input";
-    if problem.generator.is_some() || options.input.is_some() || problem.is_package {
-        ensure!(
-            options.rules.is_empty() || problem.spec.is_some(),
-            "--where needs a spec, or samples to guess one from"
-        );
-        return Ok(None);
-    }
-    ensure!(!options.no_guess, "this needs a generator: {WAYS}");
-    let mut tests = problem
-        .suite()
-        .map_err(|cause| {
-            anyhow!("this needs a generator: {WAYS}\nor else samples to guess from, but {cause:#}")
-        })?
-        .tests;
-    for test in tests.iter().filter(|test| test.is_unanswered) {
-        events::note(format!("{} has no answer, so it is not taken for a sample", test.name));
-    }
-    tests.retain(|test| !test.is_finding && !test.is_unanswered);
-    Ok(Some(Suite::plain(tests)))
-}
-
-fn guesses(problem: &Problem, samples: &Suite, options: &cli::Stress) -> Result<Vec<Guess>> {
-    let rules = cli::joined(&options.rules);
-    let guesses = Examples::of_tests(problem, samples)?.guesses(rules.as_deref(), usize::MAX)?;
-    events::note(format!(
-        "guessing what an input is from {}",
-        text::count(samples.tests.len() as u64, "sample")
-    ));
-    Ok(guesses)
 }
 
 /// The solution and the jury's programs, on all cores.
@@ -243,9 +209,9 @@ fn with_shortcuts(
 
 fn find(
     stress: &StressTest,
-    samples: Option<&Suite>,
+    samples: &Samples,
     options: &cli::Stress,
-    passes: &mut Passes,
+    coverage: &mut Coverage,
 ) -> Result<Option<Counterexample>> {
     let problem = stress.plain.problem;
     if let Some(path) = &options.input {
@@ -258,51 +224,51 @@ fn find(
                 .map_err(|cause| anyhow!(cause))
                 .with_context(invalid)?;
         }
-        return stress.try_given(&input, passes);
+        return stress.try_given(&input, coverage);
     }
     if problem.is_package {
         let suite = problem.suite()?;
-        suite
-            .gap()
-            .filter(|_| problem.generator.is_none())
-            .map_or(Ok(()), |gap| Err(anyhow!(gap)))?;
-        let found = stress.try_tests(&suite, passes)?;
+        if problem.generator.is_none() {
+            suite.require_whole()?;
+        }
+        suite.left_out.iter().for_each(events::warn);
+        let found = stress.try_tests(&suite.tests, coverage)?;
         if found.is_some() || problem.generator.is_none() || problem.timing.is_some() {
             return Ok(found);
         }
-        *passes = Passes::default();
+        *coverage = Coverage::default();
     }
-    if let Some(samples) = samples {
-        stress.hold_naive_to(samples)?;
-        if let Some(found) = stress.try_tests(samples, &mut Passes::default())? {
-            return Ok(Some(found));
-        }
+    if let Some(found) = samples.try_first(stress)? {
+        return Ok(Some(found));
     }
     let seconds = options.seconds.or(options.cases.is_none().then_some(USUAL_SECONDS));
-    stress
-        .search(Budget { cases: options.cases, time: seconds.map(Duration::from_secs_f64) }, passes)
+    let budget = Budget { cases: options.cases, time: seconds.map(Duration::from_secs_f64) };
+    let objective = match problem.validator {
+        Some(_) => objectives::any_valid_failure,
+        None => objectives::any_failure,
+    };
+    match stress.search(budget, &objective, coverage)? {
+        None if !workers::interrupted() => samples.try_last(stress),
+        found => Ok(found),
+    }
 }
 
 fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -> Result<Failure> {
-    let case = |number: u64, is_large| {
-        format!(
-            "{}case {} (seed {})",
-            if is_large { "large " } else { "" },
-            number + 1,
-            stress.seed
-        )
+    let (large, number) = (if found.turn.is_large { "large " } else { "" }, found.turn.number + 1);
+    let (place, cases) = match &found.provenance {
+        Provenance::Given => ("the given input".to_string(), 1),
+        Provenance::Test(name) => (format!("the test {}", text::escape(name.as_bytes())), 1),
+        Provenance::Drawn | Provenance::Generated { .. } => {
+            (format!("{large}case {number} (seed {})", stress.seed), number)
+        }
     };
-    let (place, cases, generated_by) = match &found.provenance {
-        Provenance::Given => ("the given input".to_string(), 1, None),
-        Provenance::Test(name) => (format!("the test {}", text::escape(name.as_bytes())), 1, None),
-        Provenance::Drawn { number, is_large } => (case(*number, *is_large), number + 1, None),
-        Provenance::Generated { number, is_large, recipe, drawn } => (
-            case(*number, *is_large),
-            number + 1,
-            (drawn.is_none() && !stress.plain.problem.generator()?.writes_a_file())
-                .then(|| invocation.generating(stress, recipe))
-                .transpose()?,
-        ),
+    let generated_by = match &found.provenance {
+        Provenance::Generated { recipe, drawn: None }
+            if !stress.plain.problem.generator()?.writes_a_file() =>
+        {
+            Some(invocation.generating(stress, recipe)?)
+        }
+        _ => None,
     };
     let bytes_before = found.finding.case.input.len();
     let tokens_before = text::tokens(&found.finding.case.input).count();

@@ -65,7 +65,7 @@ fn suite(Subject { problem, .. }: &Subject, options: &Test) -> Result<Suite> {
         None => problem.suite()?,
     };
     // A score that leaves a test out would not be the problem's.
-    suite.left_out.first().cloned().or(suite.gap()).map_or(Ok(suite), |gap| bail!(gap))
+    suite.require_whole().map(|()| suite)
 }
 
 fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {

@@ -1,17 +1,16 @@
 //! The result of `judge harden`, as text or JSON.
 
 use super::{paint, wrapped};
+use crate::commands::suspects::Suspects;
 use anyhow::Result;
 use judge_base::text::{self, count, escape};
-use judge_engine::harden::{Fate, Hardened, Suspect};
+use judge_engine::harden::{Fate, Hardened};
 use serde_json::{Value, json};
 use std::fmt::Write;
 use std::path::PathBuf;
 
 pub struct HardenReport<'a> {
-    pub suspects: &'a [Suspect<'a>],
-    /// The accepted solutions that were mutated.
-    pub originals: Vec<String>,
+    pub suspects: &'a Suspects<'a>,
     /// Where each of the new cases is.
     pub added: Vec<PathBuf>,
     pub hardened: Hardened,
@@ -29,13 +28,25 @@ fn word(fate: &Fate) -> &'static str {
 
 impl HardenReport<'_> {
     fn fates(&self, are_declared: bool) -> impl Iterator<Item = (String, &Fate)> {
-        let all = self.suspects.iter().zip(&self.hardened.fates);
+        let all = self.suspects.all.iter().zip(&self.hardened.fates);
         all.filter(move |(it, _)| it.declared.is_some() == are_declared)
             .map(|(it, fate)| (escape(it.name.as_bytes()), fate))
     }
 
+    /// Those that are about no one wrong solution.
+    fn faults(&self) -> Vec<String> {
+        let is_tried = |fate: &Fate| !matches!(fate, Fate::Untried | Fate::Unfit(_));
+        let idle = match self.hardened.fates.contains(&Fate::Untried) {
+            _ if self.hardened.fates.iter().any(is_tried) => None,
+            true => Some("nothing was tried in time; give more --seconds"),
+            false => Some("nothing was tried; add a wrong solution, or an accepted one to mutate"),
+        };
+        self.suspects.faults.iter().cloned().chain(idle.map(String::from)).collect()
+    }
+
     pub fn passed(&self) -> bool {
         self.hardened.disputes.is_empty()
+            && self.faults().is_empty()
             && self.fates(true).all(|(_, fate)| !matches!(fate, Fate::Untried | Fate::Survived(_)))
     }
 
@@ -54,6 +65,7 @@ impl HardenReport<'_> {
             "added": Vec::from_iter(self.added.iter().map(|path| path.to_string_lossy())),
             "solutions": fates(true),
             "mutants": fates(false),
+            "faults": self.faults(),
             "disputes": Vec::from_iter(disputes),
         })
     }
@@ -75,7 +87,7 @@ impl HardenReport<'_> {
             .unwrap_or("none".to_string())
     }
 
-    pub fn text(&self) -> Result<String> {
+    fn findings(&self) -> Result<String> {
         let mut text = String::new();
         for (place, (path, case)) in self.added.iter().zip(&self.hardened.cases).enumerate() {
             writeln!(
@@ -95,6 +107,14 @@ impl HardenReport<'_> {
         if !survivors.is_empty() {
             writeln!(text, "Nothing fails these mutants, which may be right:")?;
             survivors.iter().try_for_each(|(name, _)| writeln!(text, "    {name}"))?;
+        }
+        Ok(text)
+    }
+
+    fn troubles(&self) -> Result<String> {
+        let mut text = String::new();
+        for fault in self.faults() {
+            writeln!(text, "{}: {}", paint(false, "fault"), escape(fault.as_bytes()))?;
         }
         for (name, fate) in self.fates(true) {
             match fate {
@@ -126,10 +146,15 @@ impl HardenReport<'_> {
                 text::head(input, 12)
             )?;
         }
-        let of = if self.originals.is_empty() {
+        Ok(text)
+    }
+
+    pub fn text(&self) -> Result<String> {
+        let text = self.findings()? + &self.troubles()?;
+        let of = if self.suspects.originals.is_empty() {
             String::new()
         } else {
-            format!(" of {}", escape(self.originals.join(", ").as_bytes()))
+            format!(" of {}", escape(self.suspects.originals.join(", ").as_bytes()))
         };
         let summary =
             format!("Wrong solutions: {}\nMutants{of}: {}", self.tally(true), self.tally(false));

@@ -5,8 +5,9 @@ use super::{evidence, painted, rounded};
 use anyhow::Result;
 use judge_base::text;
 use judge_engine::Finding;
-use judge_engine::stress::{Passes, Reduction, Shrinking};
-use judge_model::{Diagnosis, OutputCheck, Verdict};
+use judge_engine::search::{Coverage, Skip};
+use judge_engine::stress::{Reduction, Shrinking};
+use judge_model::{Diagnosis, OutputCheck, Settings, Verdict};
 use judge_spec::Spec;
 use serde_json::{Value, json};
 use std::fmt::Write;
@@ -21,7 +22,9 @@ pub struct StressReport {
     pub solution: String,
     pub seconds: f64,
     pub seed: u64,
-    pub passes: Passes,
+    pub coverage: Coverage,
+    /// Whether it tried new inputs, and not just the given one or the tests.
+    pub has_searched: bool,
     pub compares_answers: bool,
     pub interrupted: bool,
     /// The guess that the search drew from.
@@ -73,6 +76,20 @@ fn of_guess(spec: &Spec) -> String {
 }
 
 impl StressReport {
+    pub fn new(solution: String, seed: u64) -> StressReport {
+        StressReport {
+            solution,
+            seconds: 0.0,
+            seed,
+            coverage: Coverage::default(),
+            has_searched: false,
+            compares_answers: true,
+            interrupted: false,
+            guess: None,
+            conclusion: Conclusion::Passed,
+        }
+    }
+
     /// Why a finding that rests on a guess may be an invalid input.
     pub fn doubt(&self, failure: &Failure) -> Option<String> {
         let guessed = failure.reduction.guessed.as_ref()?;
@@ -85,9 +102,9 @@ impl StressReport {
             None if guessed.examples == Some(1) => {
                 Some("the guess rests on this one input".to_string())
             }
-            None if self.passes.lacks_a_rule() => Some(format!(
+            None if self.coverage.lacks_a_rule() => Some(format!(
                 "the naive solver crashed on {} such inputs, so a rule is missing",
-                self.passes.dropped_tight
+                self.coverage.crashes_within_guess
             )),
             None if guessed.examples.is_none()
                 && guessed.certain.is_none()
@@ -111,13 +128,14 @@ impl StressReport {
         let mut fields = json!({
             "verdict": Verdict::Ac,
             "solution": self.solution,
-            "cases": self.passes.passed,
-            "large_cases": self.passes.large_passed,
-            "skipped": self.passes.large_skipped.count + self.passes.unfinished.count,
-            "dropped": self.passes.dropped.count,
+            "cases": self.coverage.passed,
+            "large_cases": self.coverage.large_passed,
+            "skipped": self.coverage.skipped(&[Skip::Unmade, Skip::Unfinished]),
+            "dropped": self.coverage.dropped(),
+        "uncompared": self.coverage.uncompared,
             "seconds": rounded(self.seconds, 3),
             "seed": self.seed,
-            "reached": self.passes.reached,
+            "reached": self.coverage.reached,
             "compared": self.compares_answers,
             "interrupted": self.interrupted,
             "flaky": false,
@@ -137,7 +155,7 @@ impl StressReport {
     }
 
     pub fn text(&self) -> Result<String> {
-        let StressReport { solution, seconds, seed, passes, .. } = self;
+        let StressReport { solution, seconds, seed, coverage, .. } = self;
         match &self.conclusion {
             Conclusion::CompileError(complaint) => {
                 return Ok(super::wrapped(&format!(
@@ -148,10 +166,10 @@ impl StressReport {
             Conclusion::Failed(failure) => return failure.text(solution, self.spec()),
             Conclusion::Passed => {}
         }
-        let mut cases = text::count(passes.passed, "case");
+        let mut cases = text::count(coverage.passed, "case");
         cases.extend(
-            (passes.large_passed > 0)
-                .then(|| format!(" and {}", text::count(passes.large_passed, "large one"))),
+            (coverage.large_passed > 0)
+                .then(|| format!(" and {}", text::count(coverage.large_passed, "large one"))),
         );
         let cut = if self.interrupted { ", and was then interrupted" } else { "" };
         let mut text = format!(
@@ -161,28 +179,45 @@ impl StressReport {
         if !self.compares_answers {
             text += "Answers were not compared: with no naive solver, only crashes and timeouts count\n";
         }
-        if passes.uncompared > 0 && self.compares_answers {
-            writeln!(
-                text,
-                "{} past the naive solver, and only had to run in time",
-                were(passes.uncompared, "case")
-            )?;
-        }
-        if passes.dropped.count > 0 {
-            writeln!(
-                text,
-                "{} dropped, as the naive solver gave no answer",
-                were(passes.dropped.count, "guessed input")
-            )?;
+        if coverage.dropped() > 0 {
+            let inputs = were(coverage.dropped(), "guessed input");
+            writeln!(text, "{inputs} dropped, as the naive solver gave no answer")?;
         }
         text.extend(self.spec().map(of_guess));
-        let reached: String =
-            passes.reached.iter().map(|(name, value)| format!(" {name}={value}")).collect();
-        text.extend(
-            (!reached.is_empty())
-                .then(|| format!("Highest settings:{}\n", text::escape(reached.as_bytes()))),
-        );
+        text.extend(self.has_searched.then(|| self.reach()));
         Ok(text)
+    }
+
+    /// What a search that found nothing covered, and how to go further.
+    fn reach(&self) -> String {
+        let coverage = &self.coverage;
+        let up_to = |settings: &Settings| {
+            let each = settings.iter().map(|(name, highest)| format!("{name} up to {highest}"));
+            text::escape(Vec::from_iter(each).join(", ").as_bytes())
+        };
+        let mut lines = vec![match coverage.reached.is_empty() {
+            true => format!(
+                "Covered: inputs of up to {}",
+                text::count(coverage.most_tokens as u64, "token")
+            ),
+            false => format!("Covered: {}", up_to(&coverage.reached)),
+        }];
+        if coverage.uncompared > 0 {
+            let cases = were(coverage.uncompared, "case");
+            lines.push(format!("{cases} past the naive solver, and only had to run in time"));
+            lines.push(format!("Compared: {}", up_to(&coverage.compared)));
+        }
+        let next = if self.guess.is_some() {
+            "give the statement's limits in an input.spec, or with --where"
+        } else if coverage.uncompared > 0 {
+            "give a quicker --naive, more --seconds or another --seed"
+        } else if coverage.reached.is_empty() {
+            "let the generator print larger inputs, or write an input.spec"
+        } else {
+            "give more --seconds or another --seed"
+        };
+        lines.push(format!("Next: {next}"));
+        super::wrapped(&lines.join("\n")) + "\n"
     }
 }
 

@@ -41,10 +41,19 @@ fn a_finding_outside_the_samples_carries_a_doubt() {
 }
 
 #[test]
-fn a_crash_outside_the_samples_is_only_a_warning_unless_at_a_corner() {
-    let folder = with_samples(&SUM.replace("print s", "if (NF > 8) exit 1; print s"), SUM);
-    let done = folder.judge("stress a.sh --json --cases 600");
-    assert_eq!(done.expect(0, "unreported, as most likely invalid").json()["verdict"], "AC");
+fn a_crash_outside_the_samples_is_reported_unless_something_surer_comes() {
+    let crashing = SUM.replace("print s", "if (NF > 8) exit 1; print s");
+    let folder = with_samples(&crashing, SUM);
+    let report = folder.judge("stress a.sh --json --cases 100").expect(1, "").json();
+    assert_eq!(report["doubt"], "n is 9 here, and every sample keeps `n <= 8`");
+    folder.script("valid.sh", "exit 0");
+    let report = folder.judge("stress a.sh --json --cases 100").expect(1, "").json();
+    assert_eq!((&report["verdict"], report.get("doubt")), (&"RE".into(), None));
+    let folder = with_samples(&crashing.replace("print s", "print NF == 1 ? 0 : s"), SUM);
+    assert_eq!(
+        folder.judge("stress a.sh --json --cases 300").expect(1, "").json()["verdict"],
+        "WA"
+    );
     let folder = with_samples(&SUM.replace("print s", "if (NF == 1) exit 1; print s"), SUM);
     assert_eq!(
         folder.judge("stress a.sh --json --cases 300").expect(1, "").json()["verdict"],
@@ -121,7 +130,7 @@ fn the_readme_shows_what_its_example_prints() {
     }
     let printed =
         folder.judge("stress examples/coins/greedy.cpp --cases 2000").expect(1, "").stdout;
-    let finding = &printed[..printed.find("Input:").unwrap()];
+    let finding = &printed[..printed.find("\nSaved as").unwrap()];
     assert!(include_str!("../../../../README.md").contains(finding), "{printed}");
 }
 

@@ -1,28 +1,22 @@
-//! Gets inputs out of a generator, and the draws behind one.
+//! Gets an input out of a generator, and the draws behind it.
 
-use super::{Counterexample, Provenance, StressTest};
+use super::StressTest;
+use crate::search::{Counterexample, Provenance};
 use anyhow::Result;
-use judge_base::{events, files};
+use judge_base::{events, files, workers};
 use judge_model::{Drawn, HookedGenerator, Problem, Recipe, Script, Unreached};
 use judge_shrink::draws;
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 /// With more draws than this, logging them would slow the search.
-const MOST_SUPPLIED: usize = 300_000;
+pub const MOST_SUPPLIED: usize = 300_000;
 /// A case that is still small, but has enough in it to tell two seeds apart.
 const SAMPLE_CASE: u64 = 59;
 /// Seeds that are far apart, as near ones start testlib on almost the same numbers.
 const OTHER_SEEDS: [u64; 5] = [7, 3_141, 926_535, 89_793_238, 462_643_383];
 
-pub struct Inputs<'a> {
-    stress: &'a StressTest<'a>,
-    /// Set if the generator does not follow its seed. The judge then supplies its draws, so that
-    /// every case differs and can be made again.
-    driven: Option<&'a dyn HookedGenerator>,
-    /// Set, on first use, if its draws can be leant to the ends of their ranges.
-    leanable: OnceLock<Option<&'a dyn HookedGenerator>>,
-}
+/// However short the search, a generator gets this long to show how it takes its seed.
+const LEAST_PROBE_TIME: Duration = Duration::from_secs(2);
 
 /// What shrinking a generator's draws starts from.
 pub struct Replay<'a> {
@@ -37,13 +31,27 @@ fn printed(problem: &Problem, recipe: &Recipe) -> Result<Vec<u8>> {
     problem.generator()?.generate(recipe).map(files::as_text)
 }
 
+/// Whether the judge could supply draws like these.
+pub fn is_steerable(drawn: &Drawn, most_draws: usize) -> bool {
+    (1..most_draws).contains(&drawn.draws.len()) && !draws::repeats_itself(drawn)
+}
+
 impl<'a> StressTest<'a> {
+    pub(super) fn named(&self, recipe: &Recipe) -> String {
+        let arguments = self.plain.problem.generator.iter().flat_map(|it| it.arguments(recipe));
+        format!("with the generator's arguments `{}`", Vec::from_iter(arguments).join(" "))
+    }
+
+    pub(super) fn sample_recipe(&self) -> Recipe {
+        self.schedule().recipe(self.seed, SAMPLE_CASE)
+    }
+
     pub(super) fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>> {
         self.quickly(|problem| printed(problem, recipe), |_| true)
     }
 
     /// The hooked build is the same with shortcuts or without, so only one is made.
-    fn hooked(&self) -> Result<&'a dyn HookedGenerator, Unreached> {
+    pub(super) fn hooked(&self) -> Result<&'a dyn HookedGenerator, Unreached> {
         self.shortcuts
             .offered()
             .unwrap_or(self.plain)
@@ -54,23 +62,25 @@ impl<'a> StressTest<'a> {
             .hooked()
     }
 
-    pub(super) fn inputs(&'a self) -> Result<Inputs<'a>> {
-        let is_trusted = self.plain.problem.generator()?.is_trusted();
-        let driven = if is_trusted { None } else { self.driven_generator() };
-        Ok(Inputs { stress: self, driven, leanable: OnceLock::new() })
-    }
-
-    /// A generator that fails on the sample is left as it is: the search meets that failure too.
-    fn driven_generator(&self) -> Option<&'a dyn HookedGenerator> {
-        let sample = self.schedule.recipe(self.seed, SAMPLE_CASE);
-        let plain = || printed(self.plain.problem, &sample).ok();
+    /// The generator with hooks, if it does not follow its seed. One that fails on the sample, or
+    /// outlasts the `time` of the search, is left as it is: the search meets that failure too.
+    pub(super) fn driven_generator(
+        &self,
+        time: Option<Duration>,
+    ) -> Option<&'a dyn HookedGenerator> {
+        let sample = self.sample_recipe();
+        let deadline = || time.map(|time| Instant::now() + time.max(LEAST_PROBE_TIME));
+        let plain = || workers::until(deadline(), || printed(self.plain.problem, &sample).ok());
         let first = plain()?;
-        let is_repeatable = plain()? == first;
+        // A generator with no seed may well print a short input twice.
+        let reruns = if first.len() < 32 { 6 } else { 1 };
+        let is_repeatable = (0..reruns).all(|_| plain().is_none_or(|it| it == first));
         if is_repeatable && self.generate(&sample).ok()? != first && plain()? == first {
             self.shortcuts.drop_all();
         }
         let same_with = |&seed: &u64| {
-            self.generate(&Recipe { seed, ..sample.clone() }).is_ok_and(|it| it == first)
+            let recipe = Recipe { seed, ..sample.clone() };
+            workers::until(deadline(), || self.generate(&recipe)).is_ok_and(|it| it == first)
         };
         let is_stuck = is_repeatable && OTHER_SEEDS.iter().all(same_with);
         let driven = (is_stuck || !is_repeatable).then(|| self.hooked().ok())??;
@@ -81,7 +91,7 @@ impl<'a> StressTest<'a> {
                 .draw(&Recipe { seed, ..sample.clone() }, None, None)
                 .is_ok_and(|other| other.draws != drawn.draws)
         };
-        if !(1..MOST_SUPPLIED).contains(&drawn.draws.len()) || draws::repeats_itself(&drawn) {
+        if !is_steerable(&drawn, MOST_SUPPLIED) {
             return None;
         }
         if is_stuck && !OTHER_SEEDS.iter().any(follows_seed) {
@@ -95,8 +105,8 @@ impl<'a> StressTest<'a> {
     pub(super) fn replay(&self, found: &Counterexample) -> Result<Replay<'a>, Unreached> {
         let hooked = self.hooked()?;
         let (recipe, drawn) = match &found.provenance {
-            Provenance::Generated { recipe, drawn, .. } => (recipe.clone(), drawn.clone()),
-            _ => (self.schedule.recipe(self.seed, SAMPLE_CASE), None),
+            Provenance::Generated { recipe, drawn } => (recipe.clone(), drawn.clone()),
+            _ => (self.sample_recipe(), None),
         };
         let draw = |script| {
             hooked.draw(&recipe, script, None).map_err(|_| "it fails with the hooks".to_string())
@@ -128,49 +138,6 @@ impl<'a> StressTest<'a> {
         }
         let patience = (5 * began.elapsed()).max(Duration::from_millis(250));
         Ok(Replay { hooked, recipe, patience, start })
-    }
-}
-
-/// Uniform draws never meet the end of a wide range, so past the first cases some lean to the ends.
-pub fn is_leaning(case: u64) -> bool {
-    case > 100 && case % 16 == 5
-}
-
-impl Inputs<'_> {
-    /// `None` if the draws are out of reach, or the generator fails on these.
-    pub fn leaning(&self, recipe: &Recipe) -> Option<Drawn> {
-        let find = || {
-            let hooked = self.stress.hooked().ok()?;
-            let drawn = hooked.draw(recipe, None, None).ok()?;
-            ((1..MOST_SUPPLIED / 10).contains(&drawn.draws.len()) && !draws::repeats_itself(&drawn))
-                .then_some(hooked)
-        };
-        let lean = [2, 8, 14][(recipe.seed / 16 % 3) as usize];
-        let script = Script {
-            seed: recipe.seed << 20,
-            most_draws: MOST_SUPPLIED as u64,
-            lean,
-            ..Script::default()
-        };
-        let drawn = self.leanable.get_or_init(find).as_ref()?.draw(
-            recipe,
-            Some(&script),
-            Some(Duration::from_secs(1)),
-        );
-        drawn.ok().filter(|it| !it.rewinds)
-    }
-
-    /// With the draws, if the judge supplied them. Where that fails, the generator runs alone.
-    pub fn generate(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<Drawn>)> {
-        let script = Script {
-            seed: recipe.seed << 20,
-            most_draws: 10 * MOST_SUPPLIED as u64,
-            ..Script::default()
-        };
-        match self.driven.and_then(|driven| driven.draw(recipe, Some(&script), None).ok()) {
-            Some(drawn) => Ok((drawn.input.clone(), Some(drawn))),
-            None => Ok((self.stress.generate(recipe)?, None)),
-        }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::{Entered, Fate, Hardening, Suspect};
 use crate::check::expectation::time_margin;
-use crate::stress::{Budget, Guessing, Passes, Schedule, Setup, Shortcuts, StressTest};
+use crate::search::{Budget, Coverage};
+use crate::stress::{Guessing, Setup, Shortcuts, StressTest, objectives};
 use crate::{Finding, Grader};
 use anyhow::Result;
 use judge_base::events::{self, Task};
@@ -43,6 +44,8 @@ pub struct Progress {
     pub needs: Vec<Need>,
     /// How many of the findings it has met.
     met: usize,
+    /// The finding that its own search gave last, which it is known to fail.
+    own: Option<usize>,
     pub cases: u64,
 }
 
@@ -126,9 +129,12 @@ impl<'a> Searcher<'a> {
             return Ok(());
         };
         if let Some(case) = self.vouched_for(finding.case)? {
+            (self.hardening.keep)(&case)?;
             let tokens = text::count(text::tokens(&case.input).count() as u64, "token");
             events::note(format!("{} on {tokens}: {}", finding.outcome.verdict(), suspect.name));
-            lock(&self.findings).push(case);
+            let mut findings = lock(&self.findings);
+            progress.own = Some(findings.len());
+            findings.push(case);
         }
         self.meet_the_findings(progress)
     }
@@ -205,7 +211,7 @@ impl<'a> Searcher<'a> {
         while let (Some((contestant, _)), None) = (&progress.entered, &progress.fate) {
             let finding = progress.met;
             let Some(case) = lock(&self.findings).get(finding).cloned() else { break };
-            let fails = self.fails(&**contestant, &case, None)?;
+            let fails = progress.own == Some(finding) || self.fails(&**contestant, &case, None)?;
             progress.met += 1;
             let (true, Some(excess)) = (fails, &mut progress.excess) else {
                 progress.needs.extend(fails.then_some(Need { finding, ground: None }));
@@ -237,7 +243,6 @@ impl<'a> Searcher<'a> {
             return Ok(None);
         };
         let Hardening { guess, time, seed, .. } = *self.hardening;
-        let takes_settings = ground.plain.generator.as_ref().is_some_and(|it| it.takes_settings());
         let stress = StressTest {
             plain: Setup { problem: &ground.plain, contestant: &**plain },
             shortcuts: Shortcuts::new(Some(Setup {
@@ -245,25 +250,20 @@ impl<'a> Searcher<'a> {
                 contestant: &**quick.as_ref().unwrap_or(plain),
             })),
             trusts_solver: true,
-            schedule: if takes_settings {
-                Schedule::of(&ground.plain.parameters)
-            } else {
-                Schedule::Seeds
-            },
-            guessing: guess.map_or(Guessing::Off, Guessing::Search),
+            guessing: guess.map_or(Guessing::Off, |guess| Guessing::Search {
+                guess,
+                allows_empty_answers: true,
+            }),
             constants: suspect.constants.clone(),
             seed: seed.wrapping_add(round as u64 * DECLARED_CASES),
             jobs,
         };
         let cases = if suspect.declared.is_some() { DECLARED_CASES } else { MUTANT_CASES };
-        let (time, mut passes) = (time.mul_f64(TURN_SHARE), Passes::default());
-        let found = stress.search(Budget { cases: Some(cases), time: Some(time) }, &mut passes);
-        progress.cases += passes.passed + passes.large_passed;
-        let Some(found) = found?.filter(|it| {
-            !it.finding.outcome.close_call || it.finding.outcome.verdict() != Verdict::Tle
-        }) else {
-            return Ok(None);
-        };
+        let (time, mut coverage) = (time.mul_f64(TURN_SHARE), Coverage::default());
+        let budget = Budget { cases: Some(cases), time: Some(time) };
+        let found = stress.search(budget, &objectives::steady_failure, &mut coverage);
+        progress.cases += coverage.passed + coverage.large_passed;
+        let Some(found) = found? else { return Ok(None) };
         let reduction = stress.shrink(found, time / 4)?;
         // A test that fails it only sometimes would make the suite's verdict a matter of luck.
         Ok(Some(reduction.finding).filter(|_| !reduction.flaky))
