@@ -44,3 +44,17 @@ fn a_mutant_that_passes_the_suite_is_failed() {
     folder.judge("harden sum").expect(0, "sum.py:2: `False` for `n == 2`");
     assert_eq!(folder.read("fixtures/sum/hardened-1.in"), "2\n1 1\n");
 }
+
+#[test]
+fn a_finding_outlives_a_later_fault() {
+    let folder = with_a_rare_bug();
+    let declared = "[[solutions]]\nfile = \"right.sh\"\nverdict = \"WA\"\n";
+    folder.write("problems/sum/problem.toml", folder.read("problems/sum/problem.toml") + declared);
+    let solver = folder.read("problems/sum/sum.sh").replace("#!/bin/sh\n", "");
+    folder.script("problems/sum/right.sh", &solver);
+    let found = folder.path("fixtures/sum/found-1.in");
+    let breaking = format!("[ -e '{}' ] && exit 9\n{solver}", found.display());
+    folder.script("problems/sum/sum.sh", &breaking);
+    folder.judge("harden sum -j1").expect(2, "exit code 9");
+    assert_eq!(folder.read("fixtures/sum/found-1.in"), "3\n1 1 1\n");
+}

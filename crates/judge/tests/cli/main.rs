@@ -1,6 +1,7 @@
 //! The `judge` binary, run as a user would: in an empty folder of its own.
 
 mod basics;
+mod blame;
 mod builds;
 mod bundling;
 mod checkers;

@@ -66,6 +66,17 @@ fn a_finding_is_shown_saved_and_replayed() {
     assert_eq!(folder.read("failures/salary-thuwc/1.actual"), "kept");
 }
 
+#[test]
+fn the_readme_shows_what_its_first_command_prints() {
+    let (folder, solution) = (Folder::new(), "problems/salary-thuwc/solutions/replace-on-tie.rs");
+    folder.copy(solution, solution);
+    let line = format!("stress salary-thuwc -s {solution}");
+    let printed = folder.judge(&line).expect(1, "").stdout;
+    let finding = &printed[..printed.find("\nFound by").unwrap()];
+    let readme = include_str!("../../../../README.md");
+    assert!(readme.contains(&line) && readme.contains(finding), "{printed}");
+}
+
 /// A problem in shell scripts: print the number that was read.
 fn echo_problem() -> Folder {
     let folder = Folder::new();
