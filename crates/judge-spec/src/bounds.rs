@@ -6,7 +6,7 @@
 use crate::error::Span;
 use crate::expr::Expr;
 use crate::model::*;
-use crate::properties::{LARGEST_PRIME, is_prime};
+use crate::properties::Check;
 use crate::range::{self, Range};
 
 /// Rules such as `a < b; b < a` would creep on by one each pass.
@@ -44,14 +44,9 @@ impl Rule {
                 let within = within(self.choices(model), left);
                 [Range::new(*within.first()?, *within.last()?), right]
             }
-            Test::IsPrime => {
-                let low =
-                    (left.low.max(2)..=left.high.min(LARGEST_PRIME)).find(|&it| is_prime(it))?;
-                // A name with no bound has to stay so, to be told as such.
-                let is_open = left.high > range::LARGEST;
-                let high =
-                    (low..=left.high.min(LARGEST_PRIME)).rfind(|&it| is_open || is_prime(it))?;
-                [Range::new(low, if is_open { left.high } else { high }), right]
+            Test::Has(property) => {
+                let Check::Value { narrow, .. } = property.check else { return None };
+                [narrow(left)?, right]
             }
         };
         self.sides[0].confine(wanted[0], ranges, narrow)?;
@@ -126,7 +121,7 @@ impl Model {
                 Test::AtMost if rule.sides[0].range(ranges) == rule.sides[1].range(ranges) => {
                     size * (size + 1) / 2
                 }
-                _ => all,
+                Test::AtMost | Test::Differs | Test::Equals | Test::IsChoice | Test::Has(_) => all,
             });
         bounds.fold(all, i128::min)
     }
@@ -181,7 +176,7 @@ impl<'a> Narrowing<'a, '_> {
             self.settle(held, scope.parent, &model.slots[total.slot].span)?;
         }
         for property in scope.properties.iter().map(|&it| &model.properties[it]) {
-            if let ([columns], true) = (&property.columns[..], property.kind.bars_repeats())
+            if let ([columns], true) = (&property.columns[..], property.kind.plan.bars_repeats)
                 && model.slots[columns[0]].scope == id
             {
                 let most = model.row_variety(columns, self.ranges);

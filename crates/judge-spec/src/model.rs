@@ -6,6 +6,7 @@
 
 use crate::error::Span;
 use crate::expr::Expr;
+use crate::properties::PropertyKind;
 use crate::range::Range;
 use std::ops::RangeInclusive;
 
@@ -64,7 +65,7 @@ pub struct Word {
     pub length: usize,
     /// Letters, and the slots that count them.
     pub counts: Vec<(u8, usize)>,
-    pub properties: Vec<(PropertyKind, Span)>,
+    pub properties: Vec<(&'static PropertyKind, Span)>,
     /// Whether its value is ever compared.
     pub is_compared: bool,
 }
@@ -128,8 +129,8 @@ pub enum Test {
     Differs,
     /// The left side is a slot with `choices`.
     IsChoice,
-    /// Of the left side.
-    IsPrime,
+    /// A property of the left side's value.
+    Has(&'static PropertyKind),
 }
 
 pub struct Rule {
@@ -158,56 +159,13 @@ pub struct Total {
     pub terms: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PropertyKind {
-    Distinct,
-    Sorted,
-    Increasing,
-    Permutation,
-    Balanced,
-    Tree,
-    Path,
-    Star,
-    Simple,
-    Connected,
-    Acyclic,
-}
-
 pub struct Property {
-    pub kind: PropertyKind,
+    pub kind: &'static PropertyKind,
     pub list: usize,
     /// Its arguments, once for each kind of line that has them. For a graph, the ends of an edge.
     pub columns: Vec<Vec<usize>>,
     pub vertices: Option<Expr>,
     pub span: Span,
-}
-
-impl PropertyKind {
-    pub const NAMED: [(&'static str, PropertyKind); 11] = [
-        ("distinct", Self::Distinct),
-        ("sorted", Self::Sorted),
-        ("increasing", Self::Increasing),
-        ("permutation", Self::Permutation),
-        ("balanced", Self::Balanced),
-        ("tree", Self::Tree),
-        ("path", Self::Path),
-        ("star", Self::Star),
-        ("simple", Self::Simple),
-        ("connected", Self::Connected),
-        ("acyclic", Self::Acyclic),
-    ];
-
-    pub fn is_tree(self) -> bool {
-        matches!(self, Self::Tree | Self::Path | Self::Star)
-    }
-
-    pub fn is_of_graph(self) -> bool {
-        self.is_tree() || matches!(self, Self::Simple | Self::Connected | Self::Acyclic)
-    }
-
-    pub fn bars_repeats(self) -> bool {
-        matches!(self, Self::Distinct | Self::Increasing | Self::Permutation)
-    }
 }
 
 impl Fold {
@@ -239,7 +197,7 @@ impl Rule {
             Test::Equals => left == right,
             Test::Differs => left != right,
             Test::IsChoice => self.choices(model).binary_search(&left).is_ok(),
-            Test::IsPrime => crate::properties::is_prime(left),
+            Test::Has(property) => property.holds_for(left),
         })
     }
 

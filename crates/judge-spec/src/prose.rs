@@ -178,8 +178,10 @@ fn tex(model: &Model, formula: &Formula) -> (String, Binding) {
                     format!("{}^{{{}}}", within(left, Binding::Atom), tex(model, right).0),
                     Binding::Power,
                 ),
-                // The others are only ever written as calls.
-                _ => joined(r"\cdot", [Binding::Product, Binding::Power]),
+                // The last three are only ever written as calls.
+                Op::Multiply | Op::Min | Op::Max | Op::Matches => {
+                    joined(r"\cdot", [Binding::Product, Binding::Power])
+                }
             }
         }
     }

@@ -1,10 +1,11 @@
 //! A spec as a validator in C++, for judges that have never heard of specs. It walks the model just
 //! as `read.rs` does, and a test holds the two together.
 
+use crate::Spec;
 use crate::expr::Expr;
 use crate::model::*;
+use crate::properties::{self, Check};
 use crate::syntax::Op;
-use crate::{Spec, properties};
 
 const READER: &str = include_str!("../standalone/reader.hpp");
 
@@ -12,6 +13,7 @@ const READER: &str = include_str!("../standalone/reader.hpp");
 /// `--group NAME`, it reads by the spec of that name among `groups`, if there is one.
 pub fn validator(whole: &Spec, groups: &[(&str, &Spec)]) -> String {
     let mut code = READER.to_string();
+    code.extend(properties::ALL.iter().map(|it| it.cpp));
     let mut choice = String::new();
     for (number, (name, spec)) in groups.iter().enumerate() {
         code += &Writer(spec).class(&format!("Group{number}"));
@@ -78,10 +80,6 @@ fn has_marks(scope: &Scope) -> String {
     format!("has_marks({{{}}})", Vec::from_iter(marks).join(", "))
 }
 
-fn name_of(kind: PropertyKind) -> &'static str {
-    PropertyKind::NAMED.iter().find(|it| it.1 == kind).map_or("", |it| it.0)
-}
-
 /// Each method gives statements, one to a string.
 struct Writer<'a>(&'a Spec);
 
@@ -125,7 +123,7 @@ impl Writer<'_> {
                 Test::AtMost => format!("{left} <= {right}"),
                 Test::Equals => format!("{left} == {right}"),
                 Test::Differs => format!("{left} != {right}"),
-                Test::IsPrime => format!("is_prime({left})"),
+                Test::Has(property) => format!("is_{}({left})", property.name),
                 Test::IsChoice => {
                     String::from_iter(
                         rule.choices(model)
@@ -223,7 +221,7 @@ impl Writer<'_> {
             let Property { kind, columns, vertices, span, .. } = &model.properties[id];
             let size = vertices.as_ref().map_or("0".to_string(), value);
             code.push(self.need(
-                &format!("is_{}(rows[{id}], {}, {size})", name_of(*kind), columns[0].len()),
+                &format!("is_{}(rows[{id}], {}, {size})", kind.name, columns[0].len()),
                 span,
             ));
             code.push(format!("rows[{id}].clear();"));
@@ -268,16 +266,13 @@ impl Writer<'_> {
                 .flat_map(|slot| self.checks(slot)),
         );
         for (kind, span) in &word.properties {
-            let of_ranks = format!("is_{}(ranks({text}, {letters}), 1, 0)", name_of(*kind));
-            let condition = match kind {
-                PropertyKind::Balanced => format!(
-                    "is_balanced({text}, {})",
-                    string(properties::brackets(&word.letters).as_flattened())
-                ),
-                PropertyKind::Permutation => {
-                    format!("{text}.size() == {} && {of_ranks}", word.letters.len())
-                }
-                _ => of_ranks,
+            let of_ranks = format!("is_{}(ranks({text}, {letters}), 1, 0)", kind.name);
+            let condition = if let Check::Word { .. } = kind.check {
+                format!("is_{}({text}, {letters})", kind.name)
+            } else if kind.plan.has_every_value {
+                format!("{text}.size() == {} && {of_ranks}", word.letters.len())
+            } else {
+                of_ranks
             };
             code.push(self.need(&condition, span));
         }

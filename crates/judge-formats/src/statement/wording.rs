@@ -1,5 +1,6 @@
 //! The few words that the judge adds to a statement, in each language that it has them in.
 
+use judge_spec::properties::{self, PropertyKind};
 use judge_spec::prose::Sentence;
 
 pub struct Wording {
@@ -20,8 +21,7 @@ pub struct Wording {
     pub no_more_limits: &'static str,
     pub separator: &'static str,
     letters: &'static str,
-    /// `{all}` stands for all the arguments, `{n}` for the first and `{ends}` for the others.
-    properties: [(&'static str, &'static str); 12],
+    property: fn(&PropertyKind) -> &'static str,
 }
 
 static ENGLISH: Wording = Wording {
@@ -40,20 +40,7 @@ static ENGLISH: Wording = Wording {
     no_more_limits: "None",
     separator: "; ",
     letters: "{all} has only the characters {class}",
-    properties: [
-        ("distinct", "All {all} are different"),
-        ("sorted", "{all} never decreases"),
-        ("increasing", "{all} strictly increases"),
-        ("permutation", "The {all} form a permutation"),
-        ("balanced", "The brackets in {all} are balanced"),
-        ("prime", "{all} is prime"),
-        ("tree", "The edges {ends} form a tree on {n} vertices"),
-        ("path", "The edges {ends} form a path on {n} vertices"),
-        ("star", "The edges {ends} form a star on {n} vertices"),
-        ("simple", "The edges {ends} lie among {n} vertices, and none is a loop or comes twice"),
-        ("connected", "The edges {ends} connect all {n} vertices"),
-        ("acyclic", "The directed edges {ends} among {n} vertices form no cycle"),
-    ],
+    property: |it| it.english,
 };
 
 static CHINESE: Wording = Wording {
@@ -72,20 +59,7 @@ static CHINESE: Wording = Wording {
     no_more_limits: "无",
     separator: "；",
     letters: "{all} 仅包含字符 {class}",
-    properties: [
-        ("distinct", "{all} 两两不同"),
-        ("sorted", "{all} 单调不降"),
-        ("increasing", "{all} 严格递增"),
-        ("permutation", "{all} 构成一个排列"),
-        ("balanced", "{all} 是合法的括号序列"),
-        ("prime", "{all} 是质数"),
-        ("tree", "所有边 {ends} 构成一棵 {n} 个点的树"),
-        ("path", "所有边 {ends} 构成一条 {n} 个点的链"),
-        ("star", "所有边 {ends} 构成一个 {n} 个点的菊花图"),
-        ("simple", "所有边 {ends} 构成一张 {n} 个点的图，没有重边和自环"),
-        ("connected", "所有边 {ends} 使 {n} 个点连通"),
-        ("acyclic", "所有有向边 {ends} 构成一张 {n} 个点的无环图"),
-    ],
+    property: |it| it.chinese,
 };
 
 impl Wording {
@@ -115,31 +89,12 @@ impl Wording {
                 .replace("{all}", &format!("${names}$"))
                 .replace("{class}", &format!("`` {class} ``")),
             Sentence::Property(name, arguments) => {
-                let pattern =
-                    self.properties.iter().find(|it| it.0 == name).map_or("{all}", |it| it.1);
+                let pattern = properties::named(name).map_or("{all}", self.property);
                 let (first, others) = arguments.split_at(1);
                 pattern
                     .replace("{all}", &tuple(arguments))
                     .replace("{n}", &tuple(first))
                     .replace("{ends}", &tuple(others))
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use judge_spec::model::PropertyKind;
-
-    #[test]
-    fn every_property_has_its_words() {
-        for wording in [&super::ENGLISH, &super::CHINESE] {
-            for (name, _) in PropertyKind::NAMED {
-                assert!(
-                    wording.properties.iter().any(|it| it.0 == name),
-                    "{name} in {}",
-                    wording.code
-                );
             }
         }
     }

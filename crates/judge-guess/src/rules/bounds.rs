@@ -2,7 +2,7 @@
 
 use super::{Claim, Miner, Series, posterior};
 use crate::layout::Count;
-use judge_spec::properties::is_prime;
+use judge_spec::properties::prime;
 use std::collections::BTreeSet;
 
 /// The sizes that a search may go to, where the examples are smaller, with the odds of a limit there.
@@ -220,7 +220,7 @@ impl Miner<'_> {
                 ));
             }
         }
-        if !own.is_size && different.iter().all(|&it| is_prime(it)) {
+        if !own.is_size && different.iter().all(|&it| prime::PROPERTY.holds_for(it)) {
             let chance = different.iter().map(|&it| if it > 100 { 0.1 } else { 0.6 }).product();
             found.push((format!("prime({name})"), posterior(0.008, chance)));
         }

@@ -2,7 +2,7 @@
 
 use super::{Claim, Miner, Series, posterior};
 use crate::table::FILE;
-use judge_spec::properties::is_prime;
+use judge_spec::properties::prime;
 use std::collections::BTreeSet;
 
 fn names(all: &[&Series], between: &str) -> String {
@@ -60,7 +60,7 @@ impl Miner<'_> {
         let is_below = |it: &&Series| it.values.iter().zip(&first.values).all(|(a, b)| a < b);
         let holds = !first.is_size
             && rest.iter().all(is_below)
-            && first.values.iter().take(2000).all(|&it| is_prime(it));
+            && first.values.iter().take(2000).all(|&it| prime::PROPERTY.holds_for(it));
         let primes = BTreeSet::from_iter(first.values.iter().take(20)).len() as i32;
         let text = format!("{} < {1}; prime({1})", names(rest, ", "), first.name);
         holds.then(|| (text, posterior(0.15, 0.5f64.powi(primes))))

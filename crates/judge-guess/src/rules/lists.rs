@@ -2,8 +2,7 @@
 
 use super::{Miner, Series, posterior};
 use crate::table::FILE;
-use judge_spec::model::PropertyKind::{self, *};
-use judge_spec::properties::of_list;
+use judge_spec::properties::*;
 
 /// The chance that lists keep a property, from that of each. People like tidy samples, so it is
 /// never below `floor` for one list.
@@ -46,10 +45,15 @@ impl Miner<'_> {
     fn one_column(&mut self, id: usize) {
         let own = &self.series[id];
         let (name, lists) = (own.name.clone(), self.table.lists(own.scope, &own.values));
-        let all = |kind: PropertyKind, sign: i128, shift: i128| {
+        let all = |kind: &PropertyKind, sign: i128, shift: i128| {
             lists.iter().all(|list| {
-                of_list(kind, &Vec::from_iter(list.iter().map(|it| sign * it + shift)), 1, 0)
-                    .is_none()
+                PropertyKind::breach(
+                    kind,
+                    &Vec::from_iter(list.iter().map(|it| sign * it + shift)),
+                    1,
+                    0,
+                )
+                .is_none()
             })
         };
         let is_alone = self.series.iter().filter(|it| it.scope == own.scope).count() == 1;
@@ -73,17 +77,17 @@ impl Miner<'_> {
             )
         });
         let whole = chance_of(&lists, 0.1, |list| chance_to_differ(list.len(), list.len() as f64));
-        let is_distinct = all(Distinct, 1, 0);
+        let is_distinct = all(&distinct::PROPERTY, 1, 0);
         let mut found = Vec::new();
         for (shift, shown) in [(0, name.clone()), (1, format!("{name} + 1"))] {
             found.extend(
-                (own.scale == 0 && all(Permutation, 1, shift))
+                (own.scale == 0 && all(&permutation::PROPERTY, 1, shift))
                     .then(|| (format!("permutation({shown})"), posterior(0.4 * usual, whole))),
             );
         }
         // A list in order may have to start at the start, as a set of coins does.
         let starts_at_one = own.scale == 0 && lists.iter().all(|list| list[0] == 1);
-        if starts_at_one && all(Increasing, 1, 0) && !all(Permutation, 1, 0) {
+        if starts_at_one && all(&increasing::PROPERTY, 1, 0) && !all(&permutation::PROPERTY, 1, 0) {
             let chance = 0.5f64.powi(lists.len().min(20) as i32);
             found.push((format!("min({name}) = 1"), posterior(0.08 * usual, chance)));
         }
@@ -91,9 +95,12 @@ impl Miner<'_> {
         found.extend(is_distinct.then(|| (format!("distinct({name})"), distinct)));
         for (sign, shown, prior) in [(1, name.clone(), 0.12), (-1, format!("-{name}"), 0.02)] {
             let odds = posterior(prior * usual, in_order);
-            found.extend(all(Sorted, sign, 0).then(|| (format!("sorted({shown})"), odds)));
             found.extend(
-                all(Increasing, sign, 0).then(|| (format!("increasing({shown})"), 0.7 * odds)),
+                all(&sorted::PROPERTY, sign, 0).then(|| (format!("sorted({shown})"), odds)),
+            );
+            found.extend(
+                all(&increasing::PROPERTY, sign, 0)
+                    .then(|| (format!("increasing({shown})"), 0.7 * odds)),
             );
         }
         found.into_iter().for_each(|(text, odds)| self.add_other(text, odds));
@@ -161,7 +168,7 @@ impl Miner<'_> {
             .filter(|it| !it.is_empty());
         found.extend(graphs.next().into_iter().flatten());
         let is_first = self.series.iter().position(|it| it.scope == own.scope) == Some(id);
-        if lists.iter().all(|list| of_list(Distinct, list, 2, 0).is_none())
+        if lists.iter().all(|list| PropertyKind::breach(&distinct::PROPERTY, list, 2, 0).is_none())
             && (is_first || own.id_of.is_some())
         {
             let chance = chance_of(&lists, 0.5, |list| {
@@ -192,7 +199,7 @@ impl Miner<'_> {
         let all = |kind| {
             let mut graphs = edges.iter().zip(&rounds);
             graphs.all(|(list, &round)| {
-                of_list(
+                PropertyKind::breach(
                     kind,
                     &Vec::from_iter(list.iter().map(|it| it + shift)),
                     2,
@@ -208,7 +215,7 @@ impl Miner<'_> {
         let by_chance =
             |each: f64| chance_of(lists, 0.0, |list| if list.len() > 2 { each } else { 1.0 });
         let is_sized_as_tree = scope.counted_by == [vertices];
-        if all(Tree) && (is_sized_as_tree || lists.len() > 3) {
+        if all(&tree::PROPERTY) && (is_sized_as_tree || lists.len() > 3) {
             return Some(vec![rule("tree", 0.99)]);
         }
         // Two lists, or values below some limit, are seldom edges.
@@ -217,9 +224,9 @@ impl Miner<'_> {
         }
         let is_ordered = own.values.iter().zip(&next.values).all(|(a, b)| a < b);
         let properties = [
-            (Simple, "simple", 0.5, 0.75),
-            (Connected, "connected", 0.25, 0.7),
-            (Acyclic, "acyclic", if is_ordered { 0.0 } else { 0.08 }, 0.5),
+            (&simple::PROPERTY, "simple", 0.5, 0.75),
+            (&connected::PROPERTY, "connected", 0.25, 0.7),
+            (&acyclic::PROPERTY, "acyclic", if is_ordered { 0.0 } else { 0.08 }, 0.5),
         ];
         Some(
             properties

@@ -3,13 +3,12 @@
 use super::lists::chance_to_differ;
 use super::{Claim, Miner, posterior};
 use crate::table::FILE;
-use judge_spec::model::PropertyKind::{Balanced, Distinct, Sorted};
-use judge_spec::properties::{brackets, of_word};
+use judge_spec::properties::*;
 use std::collections::BTreeSet;
 
 const FAMILIES: [std::ops::RangeInclusive<u8>; 3] = [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'];
 
-/// Sorted letters, as in `[a-z.#]`.
+/// &sorted::PROPERTY letters, as in `[a-z.#]`.
 fn class(letters: &[u8]) -> String {
     let one = |letter: u8| {
         format!("{}{}", if b"]-\\".contains(&letter) { "\\" } else { "" }, char::from(letter))
@@ -77,8 +76,9 @@ impl Miner<'_> {
         let by_chance = |each: f64| {
             words.iter().take(200).map(|word| if word.len() > 2 { each } else { 1.0 }).product()
         };
-        let all = |kind| words.iter().all(|word| of_word(kind, word, &seen).is_none());
-        if !brackets(&seen).is_empty() && all(Balanced) {
+        let all =
+            |kind| words.iter().all(|word| PropertyKind::flaw_in_word(kind, word, &seen).is_none());
+        if !balanced::brackets(&seen).is_empty() && all(&balanced::PROPERTY) {
             self.add_other(format!("balanced({name})"), posterior(0.4, by_chance(0.3)));
         }
         let scope = self.series[id].scope;
@@ -106,11 +106,11 @@ impl Miner<'_> {
         match () {
             _ if wide.len() > 1
                 && words.iter().all(|word| word.len() == wide.len())
-                && all(Distinct) =>
+                && all(&distinct::PROPERTY) =>
             {
                 self.add_other(format!("permutation({name})"), 0.95)
             }
-            _ if scope == FILE && all(Distinct) => {
+            _ if scope == FILE && all(&distinct::PROPERTY) => {
                 let differ =
                     |word: &&[u8]| chance_to_differ(word.len(), wide.len() as f64).max(0.1);
                 let chance = words.iter().map(differ).product::<f64>().min(by_chance(0.6));
@@ -118,7 +118,7 @@ impl Miner<'_> {
             }
             _ => {}
         }
-        if all(Sorted) && seen.len() > 1 {
+        if all(&sorted::PROPERTY) && seen.len() > 1 {
             self.add_other(format!("sorted({name})"), posterior(0.01, by_chance(0.5)));
         }
         if is_closed && seen.len() > 1 {

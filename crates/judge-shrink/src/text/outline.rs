@@ -78,7 +78,8 @@ fn above(model: &Model, slot: usize) -> Vec<(usize, i128)> {
             else {
                 continue;
             };
-            let ways = [(a, b, rule.test != Test::Differs), (b, a, rule.test == Test::Equals)];
+            let is_order = matches!(rule.test, Test::AtMost | Test::Equals);
+            let ways = [(a, b, is_order), (b, a, rule.test == Test::Equals)];
             for (lower, upper, _) in
                 ways.into_iter().filter(|(lower, _, holds)| *holds && lower.slot == own)
             {

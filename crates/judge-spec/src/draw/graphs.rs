@@ -5,6 +5,7 @@ use super::Drawer;
 use super::plans::Remedy;
 use super::style::{Graph, Order};
 use crate::model::*;
+use crate::properties::{Plan, PropertyKind};
 use crate::range::Range;
 use foldhash::HashSet;
 use judge_base::dice::Dice;
@@ -52,32 +53,29 @@ impl Drawer<'_> {
     pub(super) fn edges(
         &mut self,
         property: &Property,
-        kinds: &[PropertyKind],
+        kinds: &[&PropertyKind],
         length: usize,
     ) -> Option<(Vec<i128>, Remedy)> {
         let (model, ends) = (self.model, &property.columns[0]);
         let vertices = i64::try_from(property.vertices.as_ref()?.range(&self.ranges).low)
             .ok()
             .filter(|&it| it > 0)?;
-        let (habit, has) = (self.habits[ends[0]], |kind| kinds.contains(&kind));
-        let shape = match () {
-            _ if has(PropertyKind::Path) => Graph::Path,
-            _ if has(PropertyKind::Star) => Graph::Star,
-            _ => habit.graph,
-        };
-        let is_joined = has(PropertyKind::Connected) || kinds.iter().any(|kind| kind.is_tree());
+        let has = |wanted: fn(&Plan) -> bool| kinds.iter().any(|kind| wanted(&kind.plan));
+        let habit = self.habits[ends[0]];
+        let shape = kinds.iter().find_map(|kind| kind.plan.shape).unwrap_or(habit.graph);
+        let is_joined = has(|it| it.is_connected);
         let grown =
             if is_joined || shape != Graph::Random { vertices.min(length as i64 + 1) } else { 1 };
         let mut edges = Vec::from_iter(
             (2..=grown).map(|vertex| [parent(shape, vertex, grown, &mut self.dice), vertex]),
         );
         if edges.len() < length {
-            add_edges(&mut edges, vertices, length, has(PropertyKind::Simple), &mut self.dice);
+            add_edges(&mut edges, vertices, length, has(|it| it.is_simple), &mut self.dice);
         }
         if edges.len() < length {
             return None;
         }
-        if kinds == [PropertyKind::Connected] && habit.order == Order::Periodic {
+        if matches!(kinds, [only] if !only.plan.bars_loops) && habit.order == Order::Periodic {
             edges[grown as usize - 1..].iter_mut().step_by(2).for_each(|edge| edge[1] = edge[0]);
         }
 
@@ -96,7 +94,7 @@ impl Drawer<'_> {
             .inner_rules
             .iter()
             .any(|&it| model.rules[it].slots().contains(&index));
-        let is_directed = has(PropertyKind::Acyclic);
+        let is_directed = has(|it| it.is_directed);
         let keeps_names =
             follows_places || (is_directed && may_rise != may_fall) || habit.order == Order::Rising;
         if !keeps_names && vertices <= 4 * length as i64 + 16 {

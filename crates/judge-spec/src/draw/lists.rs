@@ -3,7 +3,6 @@
 use super::plans::Plan;
 use super::{Drawer, Drawn, Failure, MOST_BYTES, Round};
 use crate::model::*;
-use crate::properties;
 use crate::range::{ENDLESS, Range};
 use foldhash::HashSet;
 
@@ -70,7 +69,7 @@ impl<'a> Drawer<'a> {
         for &property in scope.properties.iter().filter(|&&it| !self.rows[it].is_planned) {
             let Property { kind, columns, vertices, span, .. } = &model.properties[property];
             let vertices = vertices.as_ref().map_or(0, |it| it.range(&self.ranges).low);
-            properties::of_list(*kind, &self.rows[property].cells, columns[0].len(), vertices)
+            kind.breach(&self.rows[property].cells, columns[0].len(), vertices)
                 .map_or(Ok(()), |_| Err(Failure::Stuck(span)))?;
         }
         for &total in &scope.totals {
@@ -191,10 +190,8 @@ impl<'a> Drawer<'a> {
         }
         for &id in &scope.properties {
             let Property { kind, columns, span, .. } = &model.properties[id];
-            if let (PropertyKind::Sorted | PropertyKind::Increasing, Some(&last)) =
-                (kind, self.rows[id].cells.last())
-            {
-                let least = Range::at_least(last + i128::from(*kind == PropertyKind::Increasing));
+            if let (true, Some(&last)) = (kind.plan.is_sorted, self.rows[id].cells.last()) {
+                let least = Range::at_least(last + i128::from(kind.plan.bars_repeats));
                 columns.iter().try_for_each(|column| self.confine(column[0], least, span))?;
             }
         }
@@ -245,7 +242,7 @@ impl<'a> Drawer<'a> {
                 (&self.model.properties[*id], &mut self.rows[*id]);
             let row = || columns.iter().map(|&slot| self.ranges[slot].low).collect();
             if !rows.is_planned
-                && (kind.bars_repeats() || *kind == PropertyKind::Simple)
+                && (kind.plan.bars_repeats || kind.plan.is_simple)
                 && rows.would_repeat(row(), kind.is_of_graph())
             {
                 return Err(Failure::Stuck(span));

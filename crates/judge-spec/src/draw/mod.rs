@@ -13,7 +13,7 @@ mod style;
 mod values;
 mod words;
 
-pub use style::{Sizes, Style};
+pub use style::{Graph, Sizes, Style, Values};
 
 use self::lists::Rows;
 use self::style::{Habit, PLAIN};

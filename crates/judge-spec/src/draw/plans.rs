@@ -5,6 +5,7 @@ use super::Drawer;
 use super::style::{Order, Values};
 use crate::bounds::within;
 use crate::model::*;
+use crate::properties::PropertyKind;
 use crate::range::{self, Range};
 use foldhash::HashSet;
 use judge_base::dice::Dice;
@@ -135,16 +136,15 @@ impl Drawer<'_> {
     fn column(
         &mut self,
         slot: usize,
-        kinds: &[PropertyKind],
+        kinds: &[&PropertyKind],
         length: usize,
     ) -> Option<(Vec<i128>, Remedy)> {
         let range = self.ranges[slot];
-        let mut values = match kinds.iter().any(|kind| kind.bars_repeats()) {
+        let mut values = match kinds.iter().any(|kind| kind.plan.bars_repeats) {
             true => self.different_values(slot, range, length)?,
             false => (0..length).map(|_| self.wish(slot, range)).collect(),
         };
-        if kinds.iter().any(|kind| matches!(kind, PropertyKind::Sorted | PropertyKind::Increasing))
-        {
+        if kinds.iter().any(|kind| kind.plan.is_sorted) {
             values.sort_unstable();
             return Some((values, Remedy::None));
         }

@@ -3,7 +3,7 @@
 use super::style::Values;
 use super::{Drawer, Drawn, Failure, MOST_BYTES, Round};
 use crate::model::*;
-use crate::properties::brackets;
+use crate::properties::Plan;
 use crate::range::Range;
 
 impl<'a> Drawer<'a> {
@@ -40,11 +40,10 @@ impl<'a> Drawer<'a> {
         if length + self.out.len() as i128 > MOST_BYTES as i128 {
             return Err(Failure::TooLarge(span));
         }
-        let (length, has) = (length as usize, |wanted: fn(PropertyKind) -> bool| {
-            word.properties.iter().any(|it| wanted(it.0))
-        });
-        if has(|kind| kind == PropertyKind::Balanced) {
-            return Ok(self.balanced(id, word, length));
+        let (length, plans) = (length as usize, || word.properties.iter().map(|it| &it.0.plan));
+        let has = |wanted: fn(&Plan) -> bool| plans().any(wanted);
+        if let Some(make) = plans().find_map(|it| it.word) {
+            return Ok(make(&mut self.dice, self.habits[id].values, &word.letters, length));
         }
         let mut counted = Vec::new();
         for &(letter, count) in &word.counts {
@@ -60,7 +59,7 @@ impl<'a> Drawer<'a> {
                 .copied()
                 .filter(|it| word.counts.iter().all(|(letter, _)| letter != it)),
         );
-        let (left, keeps_all) = (length - counted.len(), has(PropertyKind::bars_repeats));
+        let (left, keeps_all) = (length - counted.len(), has(|it| it.bars_repeats));
         let mut text = match () {
             _ if keeps_all => {
                 self.dice.shuffle(&mut free);
@@ -74,7 +73,7 @@ impl<'a> Drawer<'a> {
             text.extend(counted);
             self.dice.shuffle(&mut text);
         }
-        if has(|kind| matches!(kind, PropertyKind::Sorted | PropertyKind::Increasing)) {
+        if has(|it| it.is_sorted) {
             text.sort_unstable();
         }
         Ok(text)
@@ -99,36 +98,5 @@ impl<'a> Drawer<'a> {
             letters[last as usize]
         };
         (0..length).map(|_| next()).collect()
-    }
-
-    fn balanced(&mut self, id: usize, word: &Word, length: usize) -> Vec<u8> {
-        let pairs = brackets(&word.letters);
-        let others = Vec::from_iter(
-            word.letters.iter().copied().filter(|it| !pairs.as_flattened().contains(it)),
-        );
-        let mut unopened =
-            if others.is_empty() { length / 2 } else { self.dice.below(length / 2 + 1) };
-        let (mut plain, mut open, mut text) = (length - 2 * unopened, Vec::new(), Vec::new());
-        while open.len() + unopened + plain > 0 {
-            let (left, depth) = (2 * unopened + open.len(), open.len());
-            let opens = match self.habits[id].values {
-                Values::Highest => true,
-                Values::Lowest => depth == 0,
-                // By these odds, every balanced word is as likely as another.
-                _ => self.dice.below(2 * left * (depth + 1)) >= depth * (left + depth + 2),
-            };
-            if self.dice.below(left + plain) < plain {
-                text.extend(self.dice.pick(&others));
-                plain -= 1;
-            } else if unopened > 0 && (opens || depth == 0) {
-                let [opening, closing] = pairs[self.dice.below(pairs.len())];
-                text.push(opening);
-                open.push(closing);
-                unopened -= 1;
-            } else {
-                text.extend(open.pop());
-            }
-        }
-        text
     }
 }

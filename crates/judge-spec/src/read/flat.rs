@@ -5,7 +5,6 @@
 
 use super::{Observer, Reader};
 use crate::model::*;
-use crate::properties;
 
 /// The integer that is spelt plainly at `at` and followed by `end`, and the place after that.
 #[inline(always)]
@@ -110,9 +109,8 @@ impl<O: Observer> Reader<'_, O> {
     fn has_properties(&self, scope: &Scope, table: &Table) -> bool {
         scope.feeds.iter().all(|(id, slots)| {
             let property = &self.model.properties[*id];
-            let breach = |cells: &[i64]| {
-                properties::of_list(property.kind, cells, slots.len(), self.vertices(property))
-            };
+            let breach =
+                |cells: &[i64]| property.kind.breach(cells, slots.len(), self.vertices(property));
             if *slots == scope.flat_columns {
                 return breach(&table.cells).is_none();
             }

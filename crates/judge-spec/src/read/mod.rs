@@ -8,7 +8,6 @@ pub use invalid::Invalid;
 use crate::Spec;
 use crate::model::*;
 use crate::numbers::parse_number;
-use crate::properties;
 use crate::range::Range;
 use foldhash::HashMap;
 use judge_base::text;
@@ -244,11 +243,7 @@ impl<'a, O: Observer> Reader<'a, O> {
         let property @ Property { kind, columns, span, .. } = &self.model.properties[id];
         let ((cells, lines), vertices) =
             (std::mem::take(&mut self.rows[id]), self.vertices(property));
-        match self
-            .checks_rules
-            .then(|| properties::of_list(*kind, &cells, columns[0].len(), vertices))
-            .flatten()
-        {
+        match self.checks_rules.then(|| kind.breach(&cells, columns[0].len(), vertices)).flatten() {
             Some((row, what)) => {
                 Err(self.against(row.map_or(self.lines[0], |row| lines[row] as usize), &what, span))
             }
@@ -345,7 +340,7 @@ impl<'a, O: Observer> Reader<'a, O> {
         self.check(word.length)?;
         word.counts.iter().try_for_each(|&(_, count)| self.check(count))?;
         for (kind, span) in word.properties.iter().filter(|_| self.checks_rules) {
-            properties::of_word(*kind, token, &word.letters)
+            kind.flaw_in_word(token, &word.letters)
                 .map_or(Ok(()), |what| Err(self.against(self.lines[0], &what, span)))?;
         }
         let next = self.words.len() as i128;

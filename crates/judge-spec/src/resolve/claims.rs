@@ -5,6 +5,7 @@ use super::{Resolved, Resolver};
 use crate::error::{Span, mistake};
 use crate::expr::Expr;
 use crate::model::*;
+use crate::properties::{self, Check};
 use crate::syntax::{
     Claim, Comparison, Decimal, Form, Formula, MOST_DECIMALS, Relation, comparisons,
 };
@@ -20,6 +21,10 @@ fn is_word(formula: &Formula) -> bool {
     matches!(formula.form, Form::Word(_))
 }
 
+fn is_of_words(property: &str) -> bool {
+    properties::named(property).is_some_and(|it| matches!(it.check, Check::Word { .. }))
+}
+
 impl Resolver<'_> {
     /// Learns which names are words and which are real, as every formula depends on that.
     pub(super) fn set_kinds(&mut self, claim: &Claim, span: &Span) -> Resolved<()> {
@@ -30,7 +35,7 @@ impl Resolver<'_> {
             Claim::OneOf(names, values) if values.iter().any(is_word) => {
                 names.iter().try_for_each(|name| self.make_word(name, None))
             }
-            Claim::Property(property, names) if property == "balanced" => {
+            Claim::Property(property, names) if is_of_words(property) => {
                 names.iter().try_for_each(|name| self.make_word(name, None))
             }
             Claim::Chain(lists, relations) => {
@@ -277,7 +282,7 @@ impl Resolver<'_> {
                     self.order(a.clone(), b.clone(), false, span)?;
                     self.order(b, a, false, span)?;
                 }
-                _ => {
+                Relation::Equals | Relation::Differs => {
                     let (scale, test) = (
                         a.scale.max(b.scale),
                         if relation == Relation::Equals { Test::Equals } else { Test::Differs },

@@ -4,11 +4,9 @@ use super::{Resolved, Resolver};
 use crate::error::{Span, mistake};
 use crate::expr::Expr::{self, Number};
 use crate::model::*;
+use crate::properties::{self, Check, PropertyKind};
 use crate::syntax::{Form, Formula, Op};
 use judge_base::text;
-
-/// The one property that is of a single value.
-const PRIME: &str = "prime";
 
 impl Resolver<'_> {
     pub(super) fn property(
@@ -17,37 +15,27 @@ impl Resolver<'_> {
         arguments: &[Formula],
         span: &Span,
     ) -> Resolved<()> {
-        if name == PRIME {
-            return arguments.iter().try_for_each(|argument| self.prime(argument, span));
-        }
-        let Some((_, kind)) = PropertyKind::NAMED.into_iter().find(|(known, _)| *known == name)
-        else {
-            let unknown = text::unknown(
-                "property",
-                name,
-                PropertyKind::NAMED.map(|(name, _)| name).into_iter().chain([PRIME]),
-            );
-            return Err(mistake(
-                &(span.start..span.start + name.len()),
-                unknown,
-                "any other rule needs a comparison",
-            ));
+        let Some(kind) = properties::named(name) else {
+            let unknown = text::unknown("property", name, properties::ALL.iter().map(|it| it.name));
+            let place = span.start..span.start + name.len();
+            return Err(mistake(&place, unknown, "any other rule needs a comparison"));
         };
-        let (vertices, columns) = match (kind, arguments) {
-            (_, [count, ends @ ..]) if kind.is_of_graph() && ends.len() == 2 => {
+        let (vertices, columns) = match (&kind.check, arguments) {
+            (Check::Value { .. }, _) => {
+                return arguments.iter().try_for_each(|it| self.value_property(kind, it, span));
+            }
+            (Check::Graph(..), [count, ends @ ..]) if ends.len() == 2 => {
                 (Some(self.integer(count, None)?), ends)
             }
-            _ if kind.is_of_graph() => {
-                return Err(mistake(
-                    span,
-                    format!("`{name}` takes the number of vertices and the ends of an edge"),
-                    format!(
-                        "as in `{name}(n, u, v)`, or `{name}(n, u + 1, v + 1)` for vertices from 0"
-                    ),
-                ));
+            (Check::Graph(..), _) => {
+                let what = format!("`{name}` takes the number of vertices and the ends of an edge");
+                let help = format!(
+                    "as in `{name}(n, u, v)`, or `{name}(n, u + 1, v + 1)` for vertices from 0"
+                );
+                return Err(mistake(span, what, help));
             }
-            (PropertyKind::Distinct, _) | (_, [_]) => (None, arguments),
-            _ => {
+            (Check::Rows(..), _) | (Check::List(..) | Check::Word { .. }, [_]) => (None, arguments),
+            (Check::List(..) | Check::Word { .. }, _) => {
                 return Err(mistake(
                     span,
                     format!("`{name}` takes one list"),
@@ -85,10 +73,15 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn prime(&mut self, argument: &Formula, span: &Span) -> Resolved<()> {
+    fn value_property(
+        &mut self,
+        kind: &'static PropertyKind,
+        argument: &Formula,
+        span: &Span,
+    ) -> Resolved<()> {
         for branch in self.shared_branches(&[argument], span)? {
             let value = self.integer(argument, branch)?;
-            self.add_rule([value, Number(0)], Test::IsPrime, span, false)?;
+            self.add_rule([value, Number(0)], Test::Has(kind), span, false)?;
         }
         Ok(())
     }
@@ -97,7 +90,7 @@ impl Resolver<'_> {
     /// where each is a row of a list, as in `repeat n { s }`.
     fn letter_property(
         &mut self,
-        kind: PropertyKind,
+        kind: &'static PropertyKind,
         columns: &[Formula],
         branch: Option<usize>,
         span: &Span,
@@ -109,7 +102,8 @@ impl Resolver<'_> {
             Step::List(inner) => self.model.scopes[*inner].kind == ScopeKind::Repeat,
             step => matches!(step, Step::EndLine | Step::Choice(_)),
         });
-        let is_of_words = kind == PropertyKind::Distinct && list != FILE && lines.count() <= 1;
+        let is_of_words =
+            matches!(kind.check, Check::Rows(..)) && list != FILE && lines.count() <= 1;
         match &mut self.model.slots[slot].kind {
             SlotKind::Word(word) if !is_of_words => word.properties.push((kind, span.clone())),
             _ => return Ok(false),
@@ -119,14 +113,14 @@ impl Resolver<'_> {
 
     fn columns(
         &mut self,
-        kind: PropertyKind,
+        kind: &'static PropertyKind,
         columns: &[Formula],
         branch: Option<usize>,
         span: &Span,
     ) -> Resolved<Vec<usize>> {
         let mut typed = Vec::new();
         for column in columns {
-            if kind.is_of_graph() || kind == PropertyKind::Permutation {
+            if kind.is_of_graph() || kind.plan.has_every_value {
                 self.integer(column, branch)?;
             }
             typed.push(self.typed(column, branch)?);
@@ -148,13 +142,11 @@ impl Resolver<'_> {
         let (scope, is_whole_list) =
             (&self.model.scopes[*list], self.model.slots[columns[0][0]].scope == *list);
         let length = Expr::Slot(scope.length);
-        let highest =
-            vertices.clone().or((*kind == PropertyKind::Permutation && scope.count.is_some())
-                .then(|| length.clone()));
-        for &slot in columns
-            .iter()
-            .flatten()
-            .filter(|_| kind.is_of_graph() || *kind == PropertyKind::Permutation)
+        let highest = vertices
+            .clone()
+            .or((kind.plan.has_every_value && scope.count.is_some()).then(|| length.clone()));
+        for &slot in
+            columns.iter().flatten().filter(|_| kind.is_of_graph() || kind.plan.has_every_value)
         {
             self.imply(Number(1), Test::AtMost, Expr::Slot(slot), span)?;
             match &highest {
@@ -171,22 +163,19 @@ impl Resolver<'_> {
             }
         }
         let Some(vertices) = vertices.clone() else { return Ok(()) };
-        for ends in columns.iter().filter(|_| *kind != PropertyKind::Connected) {
+        for ends in columns.iter().filter(|_| kind.plan.bars_loops) {
             self.imply(Expr::Slot(ends[0]), Test::Differs, Expr::Slot(ends[1]), span)?;
         }
         let fewer = vertices.clone().plus(-1);
-        match kind {
-            PropertyKind::Connected => self.imply(fewer, Test::AtMost, length, span),
-            _ if !is_whole_list || *kind == PropertyKind::Acyclic => Ok(()),
-            PropertyKind::Simple => {
-                let pairs = Expr::binary(
-                    Op::Divide,
-                    Expr::binary(Op::Multiply, vertices, fewer),
-                    Number(2),
-                );
-                self.imply(length, Test::AtMost, pairs, span)
-            }
-            _ => self.imply(length, Test::Equals, fewer, span),
+        if kind.plan.is_tree && is_whole_list {
+            self.imply(length, Test::Equals, fewer, span)
+        } else if kind.plan.is_simple && is_whole_list {
+            let twice = Expr::binary(Op::Multiply, vertices, fewer);
+            self.imply(length, Test::AtMost, Expr::binary(Op::Divide, twice, Number(2)), span)
+        } else if kind.plan.is_connected && !kind.plan.is_tree {
+            self.imply(fewer, Test::AtMost, length, span)
+        } else {
+            Ok(())
         }
     }
 
@@ -240,32 +229,28 @@ impl Resolver<'_> {
                 &span,
             )?;
         }
-        for (kind, span) in properties {
-            let all = Number(letters.len() as i128);
-            match kind {
-                PropertyKind::Balanced if crate::properties::brackets(&letters).is_empty() => {
-                    return Err(mistake(
-                        &span,
-                        "the word has no pair of brackets among its letters",
-                        "they are (), [], {} and <>",
-                    ));
-                }
-                PropertyKind::Balanced
-                    if 2 * crate::properties::brackets(&letters).len() == letters.len() =>
-                {
-                    self.imply(
-                        Expr::binary(Op::Remainder, length.clone(), Number(2)),
-                        Test::Equals,
-                        Number(0),
-                        &span,
-                    )?
-                }
-                PropertyKind::Permutation => {
-                    self.imply(length.clone(), Test::Equals, all, &span)?
-                }
-                _ if kind.bars_repeats() => self.imply(length.clone(), Test::AtMost, all, &span)?,
-                _ => {}
+        properties
+            .iter()
+            .try_for_each(|(kind, span)| self.imply_length(kind, &length, &letters, span))
+    }
+
+    fn imply_length(
+        &mut self,
+        kind: &PropertyKind,
+        length: &Expr,
+        letters: &[u8],
+        span: &Span,
+    ) -> Resolved<()> {
+        if let Check::Word { length_step, .. } = kind.check {
+            let step = length_step(letters).map_err(|[what, help]| mistake(span, what, help))?;
+            if step > 1 {
+                let rest = Expr::binary(Op::Remainder, length.clone(), Number(step));
+                self.imply(rest, Test::Equals, Number(0), span)?;
             }
+        }
+        if kind.plan.bars_repeats {
+            let test = if kind.plan.has_every_value { Test::Equals } else { Test::AtMost };
+            self.imply(length.clone(), test, Number(letters.len() as i128), span)?;
         }
         Ok(())
     }

@@ -1,0 +1,211 @@
+//! Properties such as `distinct(a)` and `tree(n, u, v)`. Each has a file, with its check, its plan for
+//! drawing, its C++ and its wording, and a row in the list below.
+
+use crate::draw::{Graph, Values};
+use crate::range::Range;
+use foldhash::HashSet;
+use judge_base::dice::Dice;
+
+pub mod acyclic;
+pub mod balanced;
+pub mod connected;
+pub mod distinct;
+pub mod increasing;
+pub mod path;
+pub mod permutation;
+pub mod prime;
+pub mod simple;
+pub mod sorted;
+pub mod star;
+pub mod tree;
+
+/// The C++ of each may call that of those before it.
+pub static ALL: &[&PropertyKind] = &[
+    &distinct::PROPERTY,
+    &sorted::PROPERTY,
+    &increasing::PROPERTY,
+    &permutation::PROPERTY,
+    &balanced::PROPERTY,
+    &connected::PROPERTY,
+    &tree::PROPERTY,
+    &path::PROPERTY,
+    &star::PROPERTY,
+    &simple::PROPERTY,
+    &acyclic::PROPERTY,
+    &prime::PROPERTY,
+];
+
+pub struct PropertyKind {
+    pub name: &'static str,
+    /// In these, `{all}` stands for all the arguments, `{n}` for the first and `{ends}` for the others.
+    pub english: &'static str,
+    pub chinese: &'static str,
+    pub(crate) check: Check,
+    pub(crate) plan: Plan,
+    /// It defines `is_NAME`, which takes what its kind of [`Check`] says.
+    pub(crate) cpp: &'static str,
+}
+
+/// What is wrong, and in which row if that can be said.
+pub type Breach = (Option<usize>, String);
+type Finder<T> = fn(&Rows<T>) -> Option<Breach>;
+
+/// What a property is about. One of rows gives its generic check twice, once for each kind of [`Cell`],
+/// and its C++ takes the three fields of [`Rows`].
+pub(crate) enum Check {
+    /// Each argument's value, which its C++ takes too.
+    Value {
+        holds: fn(i128) -> bool,
+        /// The part of a range from the first value that has the property to the last.
+        narrow: fn(Range) -> Option<Range>,
+    },
+    /// One list, or the letters of a word by their ranks.
+    List(Finder<i64>, Finder<i128>),
+    /// As `List`, or several lists side by side.
+    Rows(Finder<i64>, Finder<i128>),
+    /// A number of vertices and the two ends of edges. It is given no edge with an end out of range,
+    /// nor a loop if its plan bars those.
+    Graph(Finder<i64>, Finder<i128>),
+    /// A word and the letters that it may have, which its C++ takes too.
+    Word {
+        flaw: fn(&[u8], &[u8]) -> Option<String>,
+        /// What every length is a multiple of. Or else why the letters will not do, and a way out.
+        length_step: fn(&[u8]) -> Result<i128, [&'static str; 2]>,
+    },
+}
+
+/// What follows from a property. Bounds are narrowed by it, and inputs are built to it. Whatever it
+/// leaves out is met by drawing again until the check passes.
+pub(crate) struct Plan {
+    pub bars_repeats: bool,
+    pub is_sorted: bool,
+    /// Each of 1 to the length, or each of a word's letters.
+    pub has_every_value: bool,
+    pub bars_loops: bool,
+    pub is_simple: bool,
+    pub is_connected: bool,
+    pub is_tree: bool,
+    pub is_directed: bool,
+    pub shape: Option<Graph>,
+    pub word: Option<WordMaker>,
+}
+
+/// It takes the word's habit, its letters and its length.
+type WordMaker = fn(&mut Dice, Values, &[u8], usize) -> Vec<u8>;
+
+impl Plan {
+    const NONE: Plan = Plan {
+        bars_repeats: false,
+        is_sorted: false,
+        has_every_value: false,
+        bars_loops: false,
+        is_simple: false,
+        is_connected: false,
+        is_tree: false,
+        is_directed: false,
+        shape: None,
+        word: None,
+    };
+}
+
+pub struct Rows<'a, T> {
+    pub cells: &'a [T],
+    pub width: usize,
+    /// For a graph.
+    pub vertices: i128,
+}
+
+/// A long list is held in 64 bits where it can be.
+pub trait Cell: Copy + Ord + std::hash::Hash + std::fmt::Display + Into<i128> {
+    fn finder(narrow: Finder<i64>, wide: Finder<i128>) -> Finder<Self>;
+}
+
+impl Cell for i64 {
+    fn finder(narrow: Finder<i64>, _: Finder<i128>) -> Finder<i64> {
+        narrow
+    }
+}
+
+impl Cell for i128 {
+    fn finder(_: Finder<i64>, wide: Finder<i128>) -> Finder<i128> {
+        wide
+    }
+}
+
+pub fn named(name: &str) -> Option<&'static PropertyKind> {
+    ALL.iter().copied().find(|it| it.name == name)
+}
+
+impl PartialEq for PropertyKind {
+    fn eq(&self, other: &PropertyKind) -> bool {
+        self.name == other.name
+    }
+}
+
+impl PropertyKind {
+    pub fn is_of_graph(&self) -> bool {
+        matches!(self.check, Check::Graph(..))
+    }
+
+    pub fn holds_for(&self, value: i128) -> bool {
+        matches!(self.check, Check::Value { holds, .. } if holds(value))
+    }
+
+    /// `cells` are rows of `width` values. `vertices` is for a graph.
+    pub fn breach<T: Cell>(&self, cells: &[T], width: usize, vertices: i128) -> Option<Breach> {
+        let rows = &Rows { cells, width, vertices };
+        match self.check {
+            Check::List(narrow, wide) | Check::Rows(narrow, wide) => T::finder(narrow, wide)(rows),
+            Check::Graph(narrow, wide) => {
+                rows.stray_edge(self.plan.bars_loops).or_else(|| T::finder(narrow, wide)(rows))
+            }
+            Check::Value { .. } | Check::Word { .. } => Some((None, "this is no list".to_string())),
+        }
+    }
+
+    /// `letters` are those that the word may have, in order.
+    pub fn flaw_in_word(&self, word: &[u8], letters: &[u8]) -> Option<String> {
+        if let Check::Word { flaw, .. } = self.check {
+            return flaw(word, letters);
+        }
+        if self.plan.has_every_value && word.len() != letters.len() {
+            return Some("a letter is missing".to_string());
+        }
+        let rank = |letter: &u8| letters.partition_point(|it| it <= letter) as i64;
+        let (place, what) = self.breach(&Vec::from_iter(word.iter().map(rank)), 1, 0)?;
+        Some(format!("at letter {}, {what}", place.unwrap_or(0) + 1))
+    }
+}
+
+impl<T: Cell> Rows<'_, T> {
+    fn edges(&self) -> &[[T; 2]] {
+        self.cells.as_chunks().0
+    }
+
+    fn at_edge(&self, row: usize, what: &str) -> Option<Breach> {
+        let [u, v] = self.edges()[row];
+        at(row, &format!("the edge {u} {v} {what}"))
+    }
+
+    fn stray_edge(&self, bars_loops: bool) -> Option<Breach> {
+        let vertices = self.vertices;
+        match self.cells.iter().position(|&end| !(1..=vertices).contains(&end.into())) {
+            Some(end) => self.at_edge(end / 2, &format!("has an end outside 1 to {vertices}")),
+            None if bars_loops => {
+                self.at_edge(self.edges().iter().position(|[u, v]| u == v)?, "is a loop")
+            }
+            None => None,
+        }
+    }
+}
+
+fn at(row: usize, what: &str) -> Option<Breach> {
+    Some((Some(row), what.to_string()))
+}
+
+fn first_repeat<T: std::hash::Hash + Eq>(
+    mut rows: impl ExactSizeIterator<Item = T>,
+) -> Option<usize> {
+    let mut seen = HashSet::with_capacity_and_hasher(rows.len(), Default::default());
+    rows.position(|row| !seen.insert(row))
+}
