@@ -17,7 +17,7 @@ mod range;
 mod read;
 mod resolve;
 pub mod standalone;
-mod syntax;
+pub mod syntax;
 
 pub use draw::{Sizes, Style};
 pub use ends::End;
@@ -29,6 +29,7 @@ pub use read::{Invalid, Observer};
 use self::error::{Sources, mistake};
 use self::model::{Model, SlotKind};
 use self::read::Reader;
+use self::syntax::{Claim, Span, Statement};
 use std::collections::BTreeMap;
 
 const MOST_BYTES: usize = 64 << 10;
@@ -51,7 +52,35 @@ impl Spec {
         Spec::extend(self.sources.clone(), name, rules)
     }
 
-    fn extend(mut sources: Sources, name: &str, text: &str) -> Result<Spec, SpecError> {
+    /// The tree has to have its layout first. Its [text](Self::text) is printed from it.
+    pub fn of_tree(name: &str, mut statements: Vec<(Statement, Span)>) -> Result<Spec, SpecError> {
+        let mut sources = Sources::default();
+        sources.add(name, &syntax::print(&mut statements));
+        Spec::resolved(sources, &statements)
+    }
+
+    /// The rules in a text, before any layout gives their names a meaning.
+    pub fn parse_rules(name: &str, text: &str) -> Result<Vec<Claim>, SpecError> {
+        let (sources, statements) = Spec::parsed(Sources::default(), name, text)?;
+        let claim = |(statement, span)| match statement {
+            Statement::Rule(claim) => Ok(claim),
+            Statement::Line(_) | Statement::Repeat(..) => {
+                Err(sources.show(resolve::no_rule(&span)))
+            }
+        };
+        statements.into_iter().map(claim).collect()
+    }
+
+    fn extend(sources: Sources, name: &str, text: &str) -> Result<Spec, SpecError> {
+        let (sources, statements) = Spec::parsed(sources, name, text)?;
+        Spec::resolved(sources, &statements)
+    }
+
+    fn parsed(
+        mut sources: Sources,
+        name: &str,
+        text: &str,
+    ) -> Result<(Sources, Vec<(Statement, Span)>), SpecError> {
         if text.len() > MOST_BYTES {
             let start = sources.text.len();
             sources.add(name, "");
@@ -62,9 +91,12 @@ impl Spec {
             )));
         }
         sources.add(name, &text.replace("\r\n", "\n"));
-        let model = syntax::parse(&sources.text).and_then(|statements| {
-            resolve::resolve(&sources.text, &statements, sources.end_of_file())
-        });
+        let statements = syntax::parse(&sources.text).map_err(|mistake| sources.show(mistake))?;
+        Ok((sources, statements))
+    }
+
+    fn resolved(sources: Sources, statements: &[(Statement, Span)]) -> Result<Spec, SpecError> {
+        let model = resolve::resolve(&sources.text, statements, sources.end_of_file());
         let model = model.map_err(|mistake| sources.show(mistake))?;
         Ok(Spec { sources, model })
     }

@@ -147,6 +147,19 @@ impl PropertyKind {
         matches!(self.check, Check::Graph(..))
     }
 
+    /// Whether no two of its rows are the same.
+    pub fn bars_repeats(&self) -> bool {
+        self.plan.bars_repeats || self.plan.is_simple || self.plan.is_tree
+    }
+
+    pub fn bars_loops(&self) -> bool {
+        self.plan.bars_loops
+    }
+
+    pub fn is_an_order(&self) -> bool {
+        self.plan.is_sorted
+    }
+
     pub fn holds_for(&self, value: i128) -> bool {
         matches!(self.check, Check::Value { holds, .. } if holds(value))
     }

@@ -42,11 +42,7 @@ pub fn resolve(
     if let Some((_, span)) =
         statements.iter().filter(is_layout).find(|(_, span)| span.start >= end_of_file)
     {
-        return Err(mistake(
-            span,
-            "this is no rule",
-            "a rule has a comparison, `in` or a property, as in `n <= 10`",
-        ));
+        return Err(no_rule(span));
     }
     let mut mistake = match with_claims(source, statements, &claims) {
         Err(mistake) if mistake.conflict.is_some() && claims.len() <= MOST_SIFTED => mistake,
@@ -180,4 +176,8 @@ impl Resolver<'_> {
             words.len() - 1
         }) as i128
     }
+}
+
+pub fn no_rule(span: &Span) -> Mistake {
+    mistake(span, "this is no rule", "a rule has a comparison, `in` or a property, as in `n <= 10`")
 }

@@ -1,14 +1,17 @@
-//! A spec as it is written.
+//! A spec as it is written: a tree that is parsed from text, or built and then printed.
 
+mod building;
 mod chains;
 mod grammar;
+mod printing;
 mod tokens;
 
 pub use chains::{Comparison, comparisons};
-pub use grammar::parse;
+pub(crate) use grammar::parse;
+pub use printing::print;
 pub use tokens::Decimal;
 
-use crate::error::Span;
+pub use crate::error::Span;
 
 pub const MOST_DECIMALS: u32 = 18;
 
@@ -43,7 +46,7 @@ pub struct Formula {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     Number(Decimal),
     Word(String),
@@ -54,7 +57,7 @@ pub enum Form {
     Bars(Box<Formula>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Claim {
     /// Lists of formulas, with a relation between each two.
     Chain(Vec<Vec<Formula>>, Vec<Relation>),
@@ -65,7 +68,7 @@ pub enum Claim {
     AtPlaces(Box<Claim>, Box<Claim>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Item {
     Fixed(String),
     Name(String),
@@ -73,7 +76,7 @@ pub enum Item {
     List(String, Option<Formula>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Statement {
     /// Its alternatives.
     Line(Vec<Vec<(Item, Span)>>),

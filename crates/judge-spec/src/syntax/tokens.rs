@@ -106,10 +106,7 @@ fn number(text: &mut Text, takes_commas: bool) -> Lexed<Option<Decimal>> {
         let shift = i64::from(power.map_or(Ok(0), str::parse::<i16>).ok()?) - fraction.len() as i64;
         let units =
             digits.parse::<i128>().ok()?.checked_mul(10i128.checked_pow(shift.max(0) as u32)?)?;
-        let mut number = Decimal { units, decimals: (-shift).max(0) as u32 };
-        while number.decimals > 0 && number.units % 10 == 0 {
-            number = Decimal { units: number.units / 10, decimals: number.decimals - 1 };
-        }
+        let number = Decimal::new(units, (-shift).max(0) as u32);
         (number.units <= LARGEST && number.decimals <= super::MOST_DECIMALS).then_some(number)
     };
     Ok(value())

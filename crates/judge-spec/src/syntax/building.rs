@@ -1,0 +1,93 @@
+//! Builds parts of a tree, and takes the plain ones apart. They get their places when printed.
+
+use super::{Claim, Decimal, Form, Formula, Op, Relation};
+use crate::properties::{self, PropertyKind};
+
+impl From<Form> for Formula {
+    fn from(form: Form) -> Formula {
+        Formula { form, span: 0..0 }
+    }
+}
+
+/// Where two formulas stand makes no difference.
+impl PartialEq for Formula {
+    fn eq(&self, other: &Formula) -> bool {
+        self.form == other.form
+    }
+}
+
+impl Decimal {
+    /// With no needless decimals.
+    pub fn new(mut units: i128, mut decimals: u32) -> Decimal {
+        while decimals > 0 && units % 10 == 0 {
+            (units, decimals) = (units / 10, decimals - 1);
+        }
+        Decimal { units, decimals }
+    }
+
+    pub fn is_at_most(self, other: Decimal) -> bool {
+        let raised = |own: Decimal, to: Decimal| own.units.saturating_mul(10i128.pow(to.decimals));
+        raised(self, other) <= raised(other, self)
+    }
+}
+
+impl Formula {
+    pub fn name(name: &str) -> Formula {
+        Form::Name(name.to_string()).into()
+    }
+
+    pub fn whole(number: i128) -> Formula {
+        Form::Number(Decimal::new(number, 0)).into()
+    }
+
+    pub fn call(function: &str, arguments: &[&Formula]) -> Formula {
+        Form::Call(function.to_string(), arguments.iter().copied().cloned().collect()).into()
+    }
+
+    pub fn with(&self, op: Op, right: &Formula) -> Formula {
+        Form::Binary(op, self.clone().into(), right.clone().into()).into()
+    }
+
+    /// `factor` times itself plus `offset`, less the parts that change nothing.
+    pub fn linear(&self, factor: i128, offset: i128) -> Formula {
+        let product = match factor {
+            1 => self.clone(),
+            -1 => Formula::whole(0).with(Op::Subtract, self),
+            _ => Formula::whole(factor).with(Op::Multiply, self),
+        };
+        match offset {
+            0 => product,
+            1.. => product.with(Op::Add, &Formula::whole(offset)),
+            ..0 => product.with(Op::Subtract, &Formula::whole(-offset)),
+        }
+    }
+
+    pub fn is(&self, relation: Relation, right: &Formula) -> Claim {
+        Claim::Chain(vec![vec![self.clone()], vec![right.clone()]], vec![relation])
+    }
+
+    pub fn as_number(&self) -> Option<Decimal> {
+        if let Form::Number(number) = self.form { Some(number) } else { None }
+    }
+}
+
+impl PropertyKind {
+    pub fn of(&self, arguments: &[&Formula]) -> Claim {
+        Claim::Property(self.name.to_string(), arguments.iter().copied().cloned().collect())
+    }
+}
+
+impl Claim {
+    /// If it compares just two formulas.
+    pub fn as_comparison(&self) -> Option<(&Formula, Relation, &Formula)> {
+        let Claim::Chain(lists, relations) = self else { return None };
+        let ([left, right], &[relation]) = (&lists[..], &relations[..]) else { return None };
+        let ([left], [right]) = (&left[..], &right[..]) else { return None };
+        Some((left, relation, right))
+    }
+
+    pub fn as_property(&self) -> Option<(&'static PropertyKind, &[Formula])> {
+        let Claim::Property(name, arguments) = self else { return None };
+        Some((properties::named(name)?, arguments))
+    }
+}
