@@ -1,7 +1,9 @@
-//! The examples as columns of values, one for each name of a layout, and that layout as text.
+//! The examples as columns of values, one for each name of a layout, and that layout as a spec has it.
 
+use crate::Layout;
 use crate::layout::{Block, Count, Cursor, Example, Line, as_count};
 use judge_base::text;
+use judge_spec::syntax::{Formula, Item, Op, Span, Statement};
 
 pub const FILE: usize = 0;
 
@@ -190,64 +192,49 @@ impl<'a> Table<'a> {
         runs.filter_map(|run| rest.split_off(..run.len())).collect()
     }
 
+    pub fn name(&self, column: usize) -> Formula {
+        Formula::name(&self.columns[column].name)
+    }
+
     /// The columns need their names by now.
-    pub fn text(&self) -> String {
-        self.written(&self.nodes).into_iter().map(|line| line + "\n").collect()
+    pub fn layout(&self) -> Layout {
+        self.statements(&self.nodes)
     }
 
-    fn length(&self, scope: usize) -> String {
+    fn length(&self, scope: usize) -> Option<Formula> {
         let Scope { count, counted_by, .. } = &self.scopes[scope];
-        let name = |place: usize| &self.columns[counted_by[place]].name;
-        match count.unwrap_or(Count::Open) {
-            Count::Linear { factor, offset, .. } => {
-                let times = if factor == 1 { String::new() } else { format!("{factor}*") };
-                format!(
-                    "{times}{}{}",
-                    name(0),
-                    if offset == 0 { String::new() } else { format!("{offset:+}") }
-                )
-            }
-            Count::Product(..) => format!("{}*{}", name(0), name(1)),
-            Count::Sum(..) => format!("{}+{}", name(0), name(1)),
-            Count::PowerOfTwo(_) => format!("2^{}", name(0)),
-            Count::Fixed(count) => count.to_string(),
-            Count::Open => String::new(),
-        }
+        let name = |place: usize| self.name(counted_by[place]);
+        Some(match (*count)? {
+            Count::Linear { factor, offset, .. } => name(0).linear(factor.into(), offset.into()),
+            Count::Product(..) => name(0).with(Op::Multiply, &name(1)),
+            Count::Sum(..) => name(0).with(Op::Add, &name(1)),
+            Count::PowerOfTwo(_) => Formula::whole(2).with(Op::Power, &name(0)),
+            Count::Fixed(count) => Formula::whole(count as i128),
+            Count::Open => return None,
+        })
     }
 
-    fn written(&self, nodes: &[Node]) -> Vec<String> {
-        let kind = |Kind { form, singles, list, .. }: &Kind| {
-            let mark = form.mark.as_ref().map(|mark| quoted(mark));
-            let singles = singles.iter().map(|&it| self.columns[it].name.clone());
-            let list = list.map(|it| {
-                format!("{}[{}]", self.columns[it].name, self.length(self.columns[it].scope))
-            });
-            Vec::from_iter(mark.into_iter().chain(singles).chain(list)).join(" ")
+    fn statements(&self, nodes: &[Node]) -> Layout {
+        let name = |column: usize| self.columns[column].name.clone();
+        let items = |Kind { form, singles, list, .. }: &Kind| {
+            let singles = singles.iter().map(|&it| Item::Name(name(it)));
+            let list = list.map(|it| Item::List(name(it), self.length(self.columns[it].scope)));
+            unplaced(form.mark.as_deref().map(fixed).into_iter().chain(singles).chain(list))
         };
-        let lines = nodes.iter().flat_map(|node| match node {
-            Node::Line(kinds) => vec![Vec::from_iter(kinds.iter().map(kind)).join(" | ")],
+        unplaced(nodes.iter().map(|node| match node {
+            Node::Line(kinds) => Statement::Line(kinds.iter().map(items).collect()),
             Node::Repeat(scope, body) => {
-                let head = format!("repeat {}", self.length(*scope)).trim_end().to_string();
-                match &self.written(body)[..] {
-                    [only] => vec![format!("{head} {{ {only} }}")],
-                    lines => [format!("{head} {{")]
-                        .into_iter()
-                        .chain(lines.iter().map(|it| format!("    {it}")))
-                        .chain(["}".to_string()])
-                        .collect(),
-                }
+                Statement::Repeat(self.length(*scope), self.statements(body))
             }
-        });
-        lines.collect()
+        }))
     }
 }
 
-/// A fixed token, as a spec has it.
-pub fn quoted(token: &[u8]) -> String {
-    let text = String::from_utf8_lossy(token);
-    if text.parse::<i64>().is_ok_and(|it| it.to_string() == text) {
-        text.into()
-    } else {
-        format!("\"{text}\"")
-    }
+pub fn fixed(token: &[u8]) -> Item {
+    Item::Fixed(String::from_utf8_lossy(token).into_owned())
+}
+
+/// Parts of a tree get their places when it is printed.
+pub fn unplaced<T>(parts: impl IntoIterator<Item = T>) -> Vec<(T, Span)> {
+    parts.into_iter().map(|part| (part, 0..0)).collect()
 }

@@ -1,98 +1,92 @@
 //! Rules as a person would write them: only the tightest bounds, in chains, with like names together.
 
-use crate::rules::Claim;
+use crate::rules::{Origin, Rule};
+use judge_spec::properties::{distinct, sorted};
+use judge_spec::syntax::{
+    Claim, Decimal, Form, Formula,
+    Relation::{self, *},
+};
 
-impl Claim {
-    pub fn text(&self) -> String {
-        match self {
-            Claim::AtLeast(name, bound) => format!("{name} >= {bound}"),
-            Claim::AtMost(name, bound) => format!("{name} <= {bound}"),
-            Claim::Letters(name, letters) => format!("{name} in {letters}"),
-            Claim::Below(name, relation, bound) => format!("{name} {relation} {bound}"),
-            Claim::Other(text) => text.clone(),
-        }
-    }
+/// As in `1 <= l, r <= n`.
+struct Chain<'a> {
+    low: Decimal,
+    names: Vec<Formula>,
+    top: Option<(Relation, &'a Formula)>,
+}
 
-    fn is_outdone_by(&self, other: &Claim) -> bool {
-        match (self, other) {
-            (Claim::AtLeast(a, _), Claim::AtLeast(b, _))
-            | (Claim::AtMost(a, _), Claim::AtMost(b, _))
-            | (Claim::Letters(a, _), Claim::Letters(b, _)) => a == b,
-            (Claim::Below(a, "<=", bound), Claim::Below(b, "<", other)) => (a, bound) == (b, other),
-            _ => false,
-        }
-    }
-
-    fn follows_from(&self, other: &Claim) -> bool {
-        let (own, other) = (self.text(), other.text());
-        let call = |text: &str| {
-            text.split_once('(')
-                .map(|(name, rest)| (name.to_string(), rest.trim_end_matches(')').to_string()))
-        };
-        if let (Some((a, b)), Some((_, edges))) = (
-            own.split_once(" != "),
-            call(&other).filter(|it| ["tree", "simple", "acyclic"].contains(&it.0.as_str())),
-        ) {
-            return edges.ends_with(&format!(", {a}, {b}"));
-        }
-        match (call(&own), call(&other)) {
-            (Some((weak, list)), Some((strong, wider))) => match (weak.as_str(), strong.as_str()) {
-                ("distinct" | "sorted", "increasing") | ("distinct", "permutation") => {
-                    list == wider
-                }
-                ("distinct", "tree" | "simple") => {
-                    list.contains(',') && wider.ends_with(&format!(", {list}"))
-                }
-                ("distinct", "distinct") => {
-                    list.contains(',') && list.split(", ").any(|it| it == wider)
-                }
-                _ => false,
-            },
-            _ => own.replace(" != ", " < ") == other && own != other,
-        }
+/// Rules about one thing come from the widest to the tightest.
+fn is_outdone(rule: &Rule, later: &Rule) -> bool {
+    match (&rule.claim, &later.claim, rule.as_bound(), later.as_bound()) {
+        (Claim::Letters(names, _), Claim::Letters(others, _), ..) => names == others,
+        (.., Some(bound), Some(other)) => (bound.0, bound.1) == (other.0, other.1),
+        _ => false,
     }
 }
 
-/// `is_wide` tells the bounds that are only there to keep a name bounded.
-pub fn written(claims: &[(&Claim, bool)]) -> String {
-    let is_needed = |&place: &usize| {
-        let claim = claims[place].0;
-        !claims[place + 1..].iter().any(|later| claim.is_outdone_by(later.0))
-            && !claims.iter().any(|other| claim.follows_from(other.0))
+fn follows_from(weak: &Claim, strong: &Claim) -> bool {
+    if let Some((left, relation @ (Differs | AtMost), right)) = weak.as_comparison() {
+        let bars_the_loop = strong.as_property().is_some_and(|(kind, arguments)| {
+            kind.bars_loops() && matches!(arguments, [_, u, v] if (u, v) == (left, right))
+        });
+        return strong.as_comparison() == Some((left, Below, right))
+            || (relation == Differs && bars_the_loop);
+    }
+    let Some(((kind, columns), (other, arguments))) = weak.as_property().zip(strong.as_property())
+    else {
+        return false;
     };
-    let mut claims = Vec::from_iter((0..claims.len()).filter(is_needed).map(|place| claims[place]));
-    // What stands before a name, its names, and what stands after.
-    let mut chains = Vec::<(String, Vec<String>, String)>::new();
-    while let Some(place) = claims.iter().position(|it| matches!(it.0, Claim::AtLeast(..))) {
-        let Claim::AtLeast(name, low) = claims.remove(place).0 else { continue };
-        // A bound by a name that has a chain already needs no constant beside it.
-        let by_name = claims.iter().position(|it| matches!(it.0, Claim::Below(own, _, bound) if own == name && chains.iter().any(|chain| chain.1.contains(bound))));
-        let by_number =
-            claims.iter().position(|it| matches!(it.0, Claim::AtMost(own, _) if own == name));
-        // A name that may be vast is no stand-in for the constant.
-        let number = |text: &str| text.rsplit(' ').next()?.parse::<f64>().ok();
-        let is_within = |name: usize, constant: usize| {
-            let bound = claims[name].0.text();
-            let chain = chains
-                .iter()
-                .find(|chain| chain.1.iter().any(|it| bound.ends_with(&format!(" {it}"))));
-            chain
-                .and_then(|it| number(&it.2))
-                .is_none_or(|top| Some(top) <= number(&claims[constant].0.text()))
-        };
-        let is_spare =
-            by_name.zip(by_number).is_some_and(|(name, it)| claims[it].1 && is_within(name, it));
-        let top = if is_spare { by_name } else { by_number };
-        let after = top.map(|it| claims[it].0.text()[name.len()..].to_string()).unwrap_or_default();
-        let mut place = 0..;
-        claims.retain(|_| place.next().is_some_and(|it| Some(it) != top && Some(it) != by_number));
-        match chains.iter_mut().find(|chain| (&chain.0, &chain.2) == (low, &after)) {
-            Some(chain) => chain.1.push(name.clone()),
-            None => chains.push((low.clone(), vec![name.clone()], after)),
+    let is_of_the_same =
+        arguments[usize::from(other.is_of_graph())..].iter().all(|it| columns.contains(it));
+    let is_implied = (*kind == distinct::PROPERTY && other.bars_repeats())
+        || (*kind == sorted::PROPERTY && other.is_an_order());
+    weak != strong && is_of_the_same && is_implied
+}
+
+/// The user's own come last, as they were given.
+pub fn written(rules: &[&Rule]) -> Vec<Claim> {
+    let (given, guessed): (Vec<&Rule>, Vec<&Rule>) =
+        rules.iter().partition(|it| it.origin == Origin::User);
+    let is_needed = |&(place, rule): &(usize, &&Rule)| {
+        !guessed[place + 1..].iter().any(|later| is_outdone(rule, later))
+            && !guessed.iter().any(|other| follows_from(&rule.claim, &other.claim))
+    };
+    let needed =
+        Vec::from_iter(guessed.iter().enumerate().filter(is_needed).map(|(_, rule)| *rule));
+    let (mut chains, mut chained) = (Vec::<Chain>::new(), Vec::new());
+    for &floor in &needed {
+        let Some((name, AtLeast, low)) = floor.as_bound() else { continue };
+        let ceiling = needed
+            .iter()
+            .copied()
+            .find(|it| matches!(it.as_bound(), Some((own, AtMost, _)) if own == name));
+        let top = ceiling.and_then(|it| stand_in(it, &needed, &chains)).or(ceiling);
+        chained.extend([Some(floor), ceiling, top].into_iter().flatten().map(|it| &it.claim));
+        let top = top
+            .and_then(|it| it.claim.as_comparison())
+            .map(|(_, relation, bound)| (relation, bound));
+        match chains.iter_mut().find(|chain| (chain.low, chain.top) == (low, top)) {
+            Some(chain) => chain.names.push(name.clone()),
+            None => chains.push(Chain { low, names: vec![name.clone()], top }),
         }
     }
-    let chains = chains
-        .into_iter()
-        .map(|(low, names, after)| format!("{low} <= {}{after}", names.join(", ")));
-    chains.chain(claims.iter().map(|it| it.0.text())).map(|line| line + "\n").collect()
+    let chains = chains.into_iter().map(|Chain { low, names, top }| {
+        let lists = [vec![Form::Number(low).into()], names]
+            .into_iter()
+            .chain(top.map(|it| vec![it.1.clone()]));
+        Claim::Chain(lists.collect(), [AtMost].into_iter().chain(top.map(|it| it.0)).collect())
+    });
+    let others = needed.iter().map(|it| &it.claim).filter(|it| !chained.contains(it));
+    chains.chain(others.chain(given.iter().map(|it| &it.claim)).cloned()).collect()
+}
+
+/// A ceiling that only keeps a name bounded gives way to a bound by another name, unless that name
+/// may be higher still.
+fn stand_in<'a>(ceiling: &Rule, rules: &[&'a Rule], chains: &[Chain]) -> Option<&'a Rule> {
+    let (name, _, highest) = ceiling.as_bound().filter(|_| ceiling.is_certain())?;
+    let (rule, chain) = rules.iter().find_map(|rule| {
+        let (own, Below | AtMost, bound) = rule.claim.as_comparison()? else { return None };
+        Some((*rule, chains.iter().find(|it| own == name && it.names.contains(bound))?))
+    })?;
+    let top = chain.top.and_then(|(_, top)| top.as_number());
+    top.is_none_or(|top| top.is_at_most(highest)).then_some(rule)
 }

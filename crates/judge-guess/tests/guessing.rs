@@ -5,7 +5,8 @@ use judge_spec::{Sizes, Spec, Style};
 
 fn guess(samples: &[&str]) -> Result<Guess, judge_guess::NoFit> {
     let samples = Vec::from_iter(samples.iter().map(|it| it.replace('/', "\n") + "\n"));
-    Guess::of(&Vec::from_iter(samples.iter().map(String::as_bytes)))
+    Guess::best(&Vec::from_iter(samples.iter().map(String::as_bytes)), 1)
+        .map(|mut all| all.remove(0))
 }
 
 #[test]
@@ -37,17 +38,10 @@ fn usual_inputs_get_their_specs() {
 
 #[test]
 fn rules_that_take_a_formula_are_seen() {
-    let cases: [(&[&str], &str, &str); 8] = [
-        (&["6 1 0 2", "5 2 1 2", "15 4 3 2"], "5 2 1 2", "3 2 1 2"),
-        (
-            &["3/5 2 1 0/7 2 3 6/13 11 1 10", "2/5 3 3 4/7 1 6 0"],
-            "2/5 2 1 0/7 1 3 4",
-            "2/5 2 1 0/8 1 3 4",
-        ),
+    let cases: [(&[&str], &str, &str); 5] = [
         (&["judge/jugdge", "cat/cast", "tt/ttt"], "tt/cat", "tt/tt"),
-        (&["2 3/10110", "4 2/000011", "1 6/1101111"], "2 4/110110", "2 4/110100"),
-        (&["10 2/1 4", "11 4/1 2 3 6", "10000 3/1 8 64"], "25 2/1 7", "25 2/2 7"),
-        (&["023456789", "459230781"], "123456789", "113456789"),
+        (&["2 3 5", "4 3 12", "5 6 17"], "3 4 12", "3 4 13"),
+        (&["5/1 1 2 2", "7/1 2 1 3 3 5"], "3/1 2", "3/2 2"),
         (&["1/1 1 1", "2/1 2 2 1 1 2 1", "3/1 3 2 3 3 2 2 1 1 1 2"], "1/1 1 1", "2/1 2"),
         (
             &["3 2/5 1 7/2 2 9", "4 2/1 1 8 3/6 4 4 2", "2 2/9 3/1 5"],
@@ -64,10 +58,18 @@ fn rules_that_take_a_formula_are_seen() {
 }
 
 #[test]
-fn no_loosening_goes_past_the_power_of_two_that_a_famous_prime_hints_at() {
-    let guess = guess(&["1/998244353", "2/1000000007 4"]).unwrap();
-    let widest = guess.without(&Vec::from_iter(0..guess.rules().len())).unwrap();
-    assert_eq!(widest.limits()["a"].high, (1 << 30) - 1);
+fn a_bound_of_the_users_replaces_the_guessed_one() {
+    let with = |rules| guess(&["3/5 2 4/ab", "5/1 9 9 3 7/ba"]).unwrap().with_rules("", rules);
+    let ends = |rules, name: &str| {
+        let range = with(rules).unwrap().tight.limits()[name];
+        [range.low, range.high]
+    };
+    assert_eq!(ends("-100 <= a <= 10^12", "a"), [-100, 10i128.pow(12)]);
+    assert_eq!(ends("a < 4", "a"), [1, 3]);
+    assert_eq!(ends("n = 1000", "n"), [1000, 1000]);
+    assert_eq!(ends("n <= 1", "n"), [1, 1]);
+    assert!(with("s in [01]").unwrap().tight.admits(b"3\n5 2 4\n01\n"));
+    assert!(with("z > 1").is_err() && with("n m").is_err());
 }
 
 #[test]
@@ -75,7 +77,8 @@ fn an_input_past_the_samples_carries_a_doubt() {
     let guess = guess(&["3/5 2 4", "5/1 9 9 3 7", "2/8 1"]).unwrap();
     assert!(guess.doubt(b"2\n1 1\n").shown.is_none());
     let doubt = guess.doubt(b"1\n3\n");
-    assert_eq!(doubt.shown, Some(("n is 1".to_string(), "n >= 2".to_string())));
+    let (what, rule) = doubt.shown.unwrap();
+    assert_eq!([what, rule.unwrap().to_string()], ["n is 1", "n >= 2"]);
     assert!(guess.without(&doubt.broken).unwrap().admits(b"1\n3\n"));
 }
 
@@ -99,10 +102,14 @@ fn a_guess_from_drawn_inputs_reads_others_and_keeps_their_property() {
         let examples = Vec::from_iter(
             (0..30).map(|seed| spec.draw(&Style::shape("medium").unwrap(), seed).unwrap()),
         );
-        let guess = Guess::of(&Vec::from_iter(examples.iter().map(Vec::as_slice))).unwrap();
+        let guess =
+            Guess::best(&Vec::from_iter(examples.iter().map(Vec::as_slice)), 1).unwrap().remove(0);
         assert!(examples.iter().all(|it| guess.tight.admits(it)));
+        let reread = Spec::parse("", guess.tight.text()).unwrap();
         for seed in 0..30 {
-            let drawn = guess.tight.draw(&Style::search(Sizes::About(12)), seed).unwrap();
+            let style = Style::search(Sizes::About(12));
+            assert_eq!(reread.draw(&style, seed).unwrap(), guess.tight.draw(&style, seed).unwrap());
+            let drawn = guess.tight.draw(&style, seed).unwrap();
             assert!(spec.admits(&drawn), "{}\n{}", guess.tight.text(), drawn.escape_ascii());
         }
     }
@@ -120,6 +127,6 @@ fn a_long_list_that_many_layouts_would_read_gets_the_plain_one() {
     let rows = (0..120_000u64)
         .map(|it| format!("{} {} {}\n", it % 2, it * 7919 % 50_000, it * 104_729 % 50_000));
     let input = "50000 120000\n".to_string() + &String::from_iter(rows);
-    let guess = Guess::of(&[input.as_bytes()]).unwrap();
+    let guess = Guess::best(&[input.as_bytes()], 1).unwrap().remove(0);
     assert_eq!(guess.tight.text().matches("repeat").count(), 1, "{}", guess.tight.text());
 }

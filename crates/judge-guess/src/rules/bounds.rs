@@ -1,12 +1,14 @@
 //! What one name's values keep to: its ends, and a parity or a set.
 
-use super::{Claim, Miner, Series, posterior};
+use super::{Found, Miner, Series};
 use crate::layout::Count;
+use crate::priors::*;
 use judge_spec::properties::prime;
+use judge_spec::syntax::{Claim, Decimal, Form, Formula, Op, Relation::*};
 use std::collections::BTreeSet;
 
-/// The sizes that a search may go to, where the examples are smaller, with the odds of a limit there.
-const LARGEST_SIZES: [(i128, f64); 3] = [(300, 1.0), (100, 0.2), (8, 0.1)];
+/// Floors and ceilings with their odds, from the widest to the tightest.
+type Ends = [Vec<(i128, f64)>; 2];
 
 /// The least power of ten that is not below a number.
 fn round_up(number: i128) -> i128 {
@@ -14,114 +16,84 @@ fn round_up(number: i128) -> i128 {
 }
 
 impl Miner<'_> {
-    /// How many values of a series count as evidence. Those of one example are much alike.
-    pub(super) fn weight(&self, own: &Series) -> i32 {
-        own.values.len().min(4 * self.examples()).min(500) as i32
-    }
-
-    pub(super) fn bounds(&mut self, id: usize) {
-        let own = &self.series[id];
-        let (name, scope) = (own.name.clone(), &self.table.scopes[own.scope]);
-        if own.scale > 0 {
-            let is_fixed = self.table.columns[id].tokens.iter().all(|it| {
-                it.iter().rev().position(|&letter| letter == b'.') == Some(own.scale as usize)
-            });
-            self.add_other(
-                format!("decimals({name}) {} {}", if is_fixed { "=" } else { "<=" }, own.scale),
-                1.0,
-            );
-        } else if scope.count == Some(Count::Open)
-            && !own.is_length
-            && self.series.iter().position(|it| it.scope == own.scope) == Some(id)
-        {
-            let longest = self
-                .table
-                .lists(own.scope, &own.values)
-                .iter()
-                .map(|it| it.len())
-                .max()
-                .unwrap_or(1);
-            let shortest = usize::from(
-                self.table.lists(own.scope, &own.values).len()
-                    == self.table.scopes[scope.parent].rounds.len(),
-            );
-            self.add_other(format!("{shortest} <= len({name}) <= {}", longest.max(8)), 1.0);
-        }
+    pub(super) fn add_bounds(&mut self, id: usize) {
+        self.add(Vec::from_iter(self.shape(id).map(|claim| (claim, CERTAIN))));
         let own = &self.series[id];
         if own.is_length && own.id_of.is_some() {
             return;
         }
-        let counts_vertices =
+        let counts_ids =
             id == 0 && own.high() <= 100 && self.series.iter().any(|it| it.id_of == Some(id));
-        let [floors, ceilings] = match own.is_size || counts_vertices {
-            true => self.ends_of_size(own),
-            false => self.ends_of_value(own),
+        let ends = if own.is_size || counts_ids {
+            self.ends_of_size(own)
+        } else {
+            self.ends_of_value(own)
         };
-        for (side, ends) in [(Claim::AtLeast as fn(_, _) -> _, floors), (Claim::AtMost, ceilings)] {
-            for (end, odds) in ends {
-                let (claim, known) =
-                    (side(name.clone(), self.series[id].written(end)), self.rules.len());
-                let is_size_floor = self.series[id].is_size
-                    && odds < 1.0
-                    && end > 1
-                    && matches!(claim, Claim::AtLeast(..));
-                if self.rules.iter().all(|rule| rule.claim != claim) {
-                    self.add(claim, odds);
+        let (formula, scale, is_size) = (own.formula.clone(), own.scale, own.is_size);
+        for (relation, ends) in [AtLeast, AtMost].into_iter().zip(ends) {
+            for same in ends.chunk_by(|a, b| a.0 == b.0) {
+                let (end, odds) = (same[0].0, same.iter().map(|it| it.1).fold(0.0, f64::max));
+                let (bound, known) = (Form::Number(Decimal::new(end, scale)), self.rules.len());
+                self.add(vec![(formula.is(relation, &bound.into()), odds)]);
+                if is_size && relation == AtLeast && odds < CERTAIN && end > 1 {
+                    self.rules[known..].iter_mut().for_each(|rule| rule.size_floor = Some(end));
                 }
-                self.rules[known..]
-                    .iter_mut()
-                    .for_each(|rule| rule.size_floor = is_size_floor.then_some(end));
             }
         }
-        if self.series[id].scale == 0 {
-            self.patterns(id);
+        if scale == 0 {
+            self.add(self.patterns(&self.series[id]));
         }
     }
 
-    /// Ends with their odds, from the widest to the tightest.
-    fn ends_of_size(&self, own: &Series) -> [Vec<(i128, f64)>; 2] {
+    /// What a spec needs besides bounds: a real number's decimals, or the length of an open list.
+    fn shape(&self, id: usize) -> Option<Claim> {
+        let own = &self.series[id];
+        let scope = &self.table.scopes[own.scope];
+        if own.scale > 0 {
+            let decimals = |token: &&[u8]| token.iter().rev().position(|&it| it == b'.');
+            let is_fixed = self.table.columns[id]
+                .tokens
+                .iter()
+                .all(|it| decimals(it) == Some(own.scale as usize));
+            let decimals = Formula::call("decimals", &[&own.formula]);
+            return Some(
+                decimals
+                    .is(if is_fixed { Equals } else { AtMost }, &Formula::whole(own.scale.into())),
+            );
+        }
+        (scope.count == Some(Count::Open) && !own.is_length && self.columns_of(own.scope)[0] == id)
+            .then(|| {
+                let lists = self.table.lists(own.scope, &own.values);
+                let longest = lists.iter().map(|it| it.len() as i128).fold(8, i128::max);
+                let shortest =
+                    i128::from(lists.len() == self.table.scopes[scope.parent].rounds.len());
+                let length = Formula::call("len", &[&own.formula]);
+                let sides = [Formula::whole(shortest), length, Formula::whole(longest)];
+                Claim::Chain(sides.map(|it| vec![it]).into(), vec![AtMost; 2])
+            })
+    }
+
+    fn ends_of_size(&self, own: &Series) -> Ends {
         let (low, high, weight) = (own.low(), own.high(), self.weight(own));
         let is_letter = own.is_length && high == 1;
         let is_fixed = low == high && (weight > 1 || is_letter);
-        let prior = if is_letter {
-            0.8
-        } else if own.is_length {
-            0.2
-        } else {
-            0.01
+        let (from_two, from_three) = match () {
+            _ if own.counts_tasks || self.counts_last_lines(own) => {
+                (TESTS_FROM_TWO, TESTS_FROM_THREE)
+            }
+            _ if own.is_length => (LENGTH_FROM_TWO, SIZE_FROM_THREE),
+            _ => (SIZE_FROM_TWO, SIZE_FROM_THREE),
         };
-        let fixed = posterior(prior, 0.15f64.powi(weight - 1));
-        let is_of_tests = own.name == "t" || own.name == "q" || self.counts_last_lines(own);
-        let mut floors = vec![(low.min(1), 1.0)];
-        floors.extend((low >= 2).then_some((
-            2,
-            if is_of_tests {
-                0.08
-            } else if own.is_length {
-                0.15
-            } else {
-                0.35
-            },
-        )));
-        floors.extend(
-            (low >= 3).then(|| {
-                (3, posterior(if is_of_tests { 0.01 } else { 0.04 }, 0.85f64.powi(weight)))
-            }),
-        );
-        floors.extend(
-            (low > 3).then(|| {
-                (low, if is_fixed { fixed } else { posterior(0.01, 0.9f64.powi(weight)) })
-            }),
-        );
-        floors.extend((is_fixed && low <= 3).then_some((low, fixed)));
-        floors.dedup_by(|later, earlier| {
-            later.0 == earlier.0 && (earlier.1 = earlier.1.max(later.1), true).1
-        });
-        let mut ceilings = Vec::from(LARGEST_SIZES.map(|(size, odds)| (high.max(size), odds)));
-        ceilings.extend((is_fixed && fixed >= 0.2).then_some((high, fixed)));
-        ceilings.dedup_by(|later, earlier| {
-            later.0 == earlier.0 && (earlier.1 = earlier.1.max(later.1), true).1
-        });
+        let fixed = match () {
+            _ if is_letter => SINGLE_LETTER.after(weight - 1),
+            _ if own.is_length => FIXED_LENGTH.after(weight - 1),
+            _ => FIXED_SIZE.after(weight - 1),
+        };
+        let mut floors = vec![(low.min(1), CERTAIN), (2, from_two), (3, from_three.after(weight))];
+        floors.retain(|(floor, _)| *floor <= low);
+        floors.push((low, if is_fixed { fixed } else { SIZE_FROM_LEAST_SEEN.after(weight) }));
+        let mut ceilings = Vec::from(SIZE_CEILINGS.map(|(size, odds)| (high.max(size), odds)));
+        ceilings.extend((is_fixed && fixed >= FIXED_ENOUGH).then_some((high, fixed)));
         [floors, ceilings]
     }
 
@@ -141,89 +113,80 @@ impl Miner<'_> {
             && self.series.iter().all(|it| it.id_of != Some(own.column))
     }
 
-    fn ends_of_value(&self, own: &Series) -> [Vec<(i128, f64)>; 2] {
-        let (low, high, weight, unit) =
-            (own.low(), own.high(), self.weight(own), 10i128.pow(own.scale));
+    fn ends_of_value(&self, own: &Series) -> Ends {
+        let (low, high, unit) = (own.low(), own.high(), 10i128.pow(own.scale));
         // A few values that come again and again are all there are.
         let is_crowded = own.values.len() as i128 >= 3 * (high - low + 1) && own.values.len() >= 4;
-        let reach = high.max(-low);
+        let (reach, is_one_line) = (high.max(-low), self.table.scopes.len() == 1);
+        let roof = round_up(reach);
         // Samples like to show the limit, which is a power of ten or just below one.
-        let is_limit = reach >= 99 * unit && round_up(reach) - reach <= 1;
-        let is_near_limit = !is_limit && 2 * reach > round_up(reach) && reach > 10_000 * unit;
-        let natural = if is_near_limit { round_up(reach) } else { reach };
+        let is_limit = reach >= 99 * unit && roof - reach <= 1;
+        let is_near_limit = !is_limit && 2 * reach > roof && reach > 10_000 * unit;
         // With no list to make it hard, a problem that had large values would show one.
-        let is_small_by_design =
-            self.table.scopes.len() == 1 && self.examples() > 1 && reach <= 10 * unit;
-        let is_bound = is_crowded || is_limit || is_small_by_design;
-        // A value just past 10^9 is a famous prime, shown because the limit is 2^30.
-        let roof =
-            if (1_000_000_001..1 << 30).contains(&reach) { (1 << 30) - 1 } else { round_up(reach) };
+        let is_small_by_design = is_one_line && self.examples() > 1 && reach <= 10 * unit;
+        let is_evident = is_crowded || is_limit || is_small_by_design;
         let widths = [
-            (roof.max(1_000_000_000 * unit), 1.0),
-            (roof.max(100 * unit), if self.table.scopes.len() == 1 { 0.65 } else { 0.4 }),
-            (natural, if is_bound { 0.75 } else { 0.12 }),
+            (roof.max(1_000_000_000 * unit), CERTAIN),
+            (
+                roof.max(100 * unit),
+                if is_one_line { ROUND_CEILING_OF_A_LINE } else { ROUND_CEILING },
+            ),
+            (
+                if is_near_limit { roof } else { reach },
+                if is_evident { EVIDENT_CEILING } else { SEEN_CEILING },
+            ),
         ];
-        let mut ceilings = Vec::from(widths);
-        let mut floors = match low {
+        let floors = match low {
             // -1 alone is a mark for none.
-            -1 if own.scale == 0 && high > 1 => vec![(-1, 1.0)],
+            -1 if own.scale == 0 && high > 1 => vec![(-1, CERTAIN)],
             ..0 => widths.map(|(width, odds)| (-width, odds)).into(),
-            0 => vec![(0, 1.0)],
-            _ => vec![
-                (0, 1.0),
-                (
-                    1,
-                    if own.id_of.is_some() {
-                        0.97
-                    } else {
-                        posterior(0.7, 0.85f64.powi(weight.min(12)))
-                    },
-                ),
-            ],
+            0.. => self.floors_from_zero(own),
         };
-        let is_single = own.values.len() <= 2 * self.examples();
-        if low >= 2 * unit {
-            let missed = |least: i128| {
-                (1.0 - (least - 1) as f64 / high.min(10 * least) as f64).max(0.5).powi(weight)
-            };
-            floors.push((2 * unit, posterior(if is_single { 0.1 } else { 0.03 }, missed(2))));
-            floors.extend((low > 2 * unit).then(|| (low, posterior(0.015, missed(low).sqrt()))));
-        }
         // An id needs no bound of its own, unless its values are a few codes or its count is vast.
         let are_codes = |bound: i128| is_crowded && high <= 4 && bound > high + 1;
         let bound = own.id_of.map(|it| self.series[it].high());
-        if bound.is_some_and(|bound| !are_codes(bound) && bound <= widths[0].0) {
-            ceilings.truncate(1);
-        }
-        [floors, ceilings]
+        let is_bounded = bound.is_some_and(|bound| !are_codes(bound) && bound <= widths[0].0);
+        [floors, widths[..if is_bounded { 1 } else { widths.len() }].into()]
     }
 
-    fn patterns(&mut self, id: usize) {
-        let own = &self.series[id];
+    fn floors_from_zero(&self, own: &Series) -> Vec<(i128, f64)> {
+        let (low, weight, two) = (own.low(), self.weight(own), 2 * 10i128.pow(own.scale));
+        let from_one =
+            if own.id_of.is_some() { ID_FROM_ONE } else { VALUE_FROM_ONE.after(weight.min(12)) };
+        let from_two =
+            if own.values.len() <= 2 * self.examples() { SINGLE_FROM_TWO } else { LIST_FROM_TWO };
+        let missed = |least: i128| {
+            let share_below = (least - 1) as f64 / own.high().min(10 * least) as f64;
+            (1.0 - share_below).max(LEAST_CHANCE_TO_MISS_A_FLOOR).powi(weight)
+        };
+        let mut floors = vec![(0, CERTAIN)];
+        floors.extend((low >= 1).then_some((1, from_one)));
+        floors.extend((low >= two).then(|| (two, posterior(from_two, missed(2)))));
+        floors.extend(
+            (low > two).then(|| (low, posterior(VALUE_FROM_LEAST_SEEN, missed(low).sqrt()))),
+        );
+        floors
+    }
+
+    fn patterns(&self, own: &Series) -> Found {
         let different = BTreeSet::from_iter(own.values.iter().copied().take(2000));
-        let (name, weight) = (own.name.clone(), self.weight(own).min(different.len() as i32));
-        let all = |holds: &dyn Fn(i128) -> bool| own.values.iter().all(|&it| holds(it));
-        let mut found = Vec::new();
-        if own.low() < 0 && all(&|it| it != 0) {
-            found.push((
-                format!("{name} != 0"),
-                if own.low() == -1 { 0.9 } else { posterior(0.15, 0.92f64.powi(weight)) },
-            ));
+        let (weight, mut found) = (self.weight(own).min(different.len() as i32), Found::new());
+        if own.low() < 0 && !own.values.contains(&0) {
+            let odds =
+                if own.low() == -1 { NOT_ZERO_BESIDE_MINUS_ONE } else { NOT_ZERO.after(weight) };
+            found.push((own.formula.is(Differs, &Formula::whole(0)), odds));
         }
-        for (modulus, rest, prior, chance) in
-            [(2, 1, 0.012, 0.6), (2, 0, 0.012, 0.8), (100, 0, 0.01, 0.7)]
-        {
-            if all(&|it| it.rem_euclid(modulus) == rest) {
-                found.push((
-                    format!("{name} % {modulus} = {rest}"),
-                    posterior(prior, f64::powi(chance, weight)),
-                ));
+        let parity = own.formula.with(Op::Remainder, &Formula::whole(2));
+        for (rest, prior) in [(1, ODD), (0, EVEN)] {
+            if own.values.iter().all(|it| it.rem_euclid(2) == rest) {
+                found.push((parity.is(Equals, &Formula::whole(rest)), prior.after(weight)));
             }
         }
         if !own.is_size && different.iter().all(|&it| prime::PROPERTY.holds_for(it)) {
-            let chance = different.iter().map(|&it| if it > 100 { 0.1 } else { 0.6 }).product();
-            found.push((format!("prime({name})"), posterior(0.008, chance)));
+            let worth =
+                different.iter().map(|&it| if it > 100 { WORTH_OF_A_LARGE_PRIME } else { 1 });
+            found.push((prime::PROPERTY.of(&[&own.formula]), PRIME.after(worth.sum())));
         }
-        found.into_iter().for_each(|(text, odds)| self.add_other(text, odds));
+        found
     }
 }

@@ -1,20 +1,24 @@
 //! What whole lists keep: distinct values, an order, a sum, or being a kind of graph.
 
-use super::{Miner, Series, posterior};
+use super::{Found, Miner, Series};
+use crate::priors::*;
 use crate::table::FILE;
 use judge_spec::properties::*;
+use judge_spec::syntax::{Claim, Formula, Relation};
 
-/// The chance that lists keep a property, from that of each. People like tidy samples, so it is
-/// never below `floor` for one list.
-fn chance_of<'a>(
-    lists: impl IntoIterator<Item = &'a &'a [i128]>,
-    floor: f64,
-    each: impl Fn(&[i128]) -> f64,
+/// A list with more values than this was not typed.
+const MOST_TYPED: usize = 40;
+
+/// The odds of a property that all the lists keep, from the chance of each to keep it.
+fn odds_of(
+    Prior(usual, least): Prior,
+    share: f64,
+    lists: &[&[i128]],
+    chance: impl Fn(&[i128]) -> f64,
 ) -> f64 {
-    lists
-        .into_iter()
-        .map(|list| each(list).max(if list.len() > 40 { 0.01 } else { floor }))
-        .product()
+    let least =
+        |list: &[i128]| if list.len() > MOST_TYPED { LEAST_CHANCE_OF_A_LONG_LIST } else { least };
+    posterior(usual * share, lists.iter().map(|list| chance(list).max(least(list))).product())
 }
 
 pub fn chance_to_differ(count: usize, variety: f64) -> f64 {
@@ -25,16 +29,18 @@ fn spread(list: &[i128]) -> f64 {
     (list.iter().max().unwrap_or(&0) - list.iter().min().unwrap_or(&0)) as f64 + 2.0
 }
 
+fn shifted(list: &[i128], factor: i128, offset: i128) -> Vec<i128> {
+    list.iter().map(|it| factor * it + offset).collect()
+}
+
 impl Miner<'_> {
-    pub(super) fn list_rules(&mut self) {
-        for id in 0..self.series.len() {
-            let Series { scope, is_length, is_size, .. } = self.series[id];
-            if scope != FILE && !self.table.scopes[scope].is_kind && !is_length && !is_size {
-                self.one_column(id);
-                self.sums(id);
-                self.two_columns(id);
-            }
+    pub(super) fn list_rules(&self, id: usize) -> Found {
+        let own = &self.series[id];
+        if own.scope == FILE || self.table.scopes[own.scope].is_kind || own.is_length || own.is_size
+        {
+            return Found::new();
         }
+        [self.one_column(own), self.sums(own), self.two_columns(own).unwrap_or_default()].concat()
     }
 
     /// Rounds that hold lists of their own are tests or queries, and have no rule between them.
@@ -42,197 +48,140 @@ impl Miner<'_> {
         self.table.scopes[1..].iter().any(|it| it.parent == scope)
     }
 
-    fn one_column(&mut self, id: usize) {
-        let own = &self.series[id];
-        let (name, lists) = (own.name.clone(), self.table.lists(own.scope, &own.values));
-        let all = |kind: &PropertyKind, sign: i128, shift: i128| {
-            lists.iter().all(|list| {
-                PropertyKind::breach(
-                    kind,
-                    &Vec::from_iter(list.iter().map(|it| sign * it + shift)),
-                    1,
-                    0,
-                )
-                .is_none()
-            })
+    fn one_column(&self, own: &Series) -> Found {
+        let (lists, columns) =
+            (self.table.lists(own.scope, &own.values), self.columns_of(own.scope));
+        let is_end_of_edge = columns.len() > 1 && own.id_of.is_some();
+        let share = match () {
+            _ if self.holds_lists(own.scope) || is_end_of_edge || columns[0] != own.column => {
+                SHARE_OF_ANOTHER_COLUMN
+            }
+            _ if self.table.scopes[own.scope].is_row => 1.0,
+            _ if columns.len() == 1 => SHARE_OF_A_COLUMN,
+            _ => SHARE_OF_A_FIRST_COLUMN,
         };
-        let is_alone = self.series.iter().filter(|it| it.scope == own.scope).count() == 1;
-        let is_end_of_edge = !is_alone && own.id_of.is_some();
-        let is_later_column = self.series[..id].iter().any(|it| it.scope == own.scope);
-        let usual = if self.holds_lists(own.scope) || is_end_of_edge || is_later_column {
-            0.05
-        } else if self.table.scopes[own.scope].is_row {
-            1.0
-        } else if is_alone {
-            0.4
-        } else {
-            0.2
-        };
-        let orders =
-            |list: &[i128]| (1..=list.len().min(20)).map(|it| 1.0 / it as f64).product::<f64>();
-        let in_order = chance_of(&lists, 0.2, orders);
-        let differ = chance_of(&lists, 0.3, |list| {
-            chance_to_differ(list.len(), spread(list)).max(
-                if spread(list) > 2.0 * list.len() as f64 && list.len() < 40 { 0.7 } else { 0.0 },
-            )
+        let whole =
+            odds_of(PERMUTATION, share, &lists, |it| chance_to_differ(it.len(), it.len() as f64));
+        let differ = odds_of(DISTINCT, share, &lists, |list| {
+            let is_sparse = spread(list) > 2.0 * list.len() as f64 && list.len() < MOST_TYPED;
+            let least = if is_sparse { CHANCE_OF_SPARSE_VALUES_TO_DIFFER } else { 0.0 };
+            chance_to_differ(list.len(), spread(list)).max(least)
         });
-        let whole = chance_of(&lists, 0.1, |list| chance_to_differ(list.len(), list.len() as f64));
-        let is_distinct = all(&distinct::PROPERTY, 1, 0);
-        let mut found = Vec::new();
-        for (shift, shown) in [(0, name.clone()), (1, format!("{name} + 1"))] {
-            found.extend(
-                (own.scale == 0 && all(&permutation::PROPERTY, 1, shift))
-                    .then(|| (format!("permutation({shown})"), posterior(0.4 * usual, whole))),
-            );
-        }
-        // A list in order may have to start at the start, as a set of coins does.
-        let starts_at_one = own.scale == 0 && lists.iter().all(|list| list[0] == 1);
-        if starts_at_one && all(&increasing::PROPERTY, 1, 0) && !all(&permutation::PROPERTY, 1, 0) {
-            let chance = 0.5f64.powi(lists.len().min(20) as i32);
-            found.push((format!("min({name}) = 1"), posterior(0.08 * usual, chance)));
-        }
-        let distinct = posterior(0.2 * usual, differ);
-        found.extend(is_distinct.then(|| (format!("distinct({name})"), distinct)));
-        for (sign, shown, prior) in [(1, name.clone(), 0.12), (-1, format!("-{name}"), 0.02)] {
-            let odds = posterior(prior * usual, in_order);
-            found.extend(
-                all(&sorted::PROPERTY, sign, 0).then(|| (format!("sorted({shown})"), odds)),
-            );
-            found.extend(
-                all(&increasing::PROPERTY, sign, 0)
-                    .then(|| (format!("increasing({shown})"), 0.7 * odds)),
-            );
-        }
-        found.into_iter().for_each(|(text, odds)| self.add_other(text, odds));
+        let in_order = |list: &[i128]| (1..=list.len().min(20)).map(|it| 1.0 / it as f64).product();
+        let [rising, falling] =
+            [RISING, FALLING].map(|prior| odds_of(prior, share, &lists, in_order));
+        let whole = if own.scale == 0 { whole } else { 0.0 };
+        // Each is of the column times a factor, plus an offset.
+        let candidates = [
+            (&permutation::PROPERTY, 1, 0, whole),
+            (&permutation::PROPERTY, 1, 1, whole),
+            (&distinct::PROPERTY, 1, 0, differ),
+            (&sorted::PROPERTY, 1, 0, rising),
+            (&increasing::PROPERTY, 1, 0, STRICTLY_IF_IN_ORDER * rising),
+            (&sorted::PROPERTY, -1, 0, falling),
+            (&increasing::PROPERTY, -1, 0, STRICTLY_IF_IN_ORDER * falling),
+        ];
+        let kept = candidates.into_iter().filter(|(kind, factor, offset, _)| {
+            lists.iter().all(|list| kind.breach(&shifted(list, *factor, *offset), 1, 0).is_none())
+        });
+        kept.map(|(kind, factor, offset, odds)| {
+            (kind.of(&[&own.formula.linear(factor, offset)]), odds)
+        })
+        .collect()
     }
 
-    fn sums(&mut self, id: usize) {
-        let own = &self.series[id];
+    fn sums(&self, own: &Series) -> Found {
         let scope = &self.table.scopes[own.scope];
         let mut sums = vec![0; self.table.scopes[scope.parent].rounds.len()];
         own.values
             .iter()
             .zip(&scope.rounds)
             .for_each(|(value, round)| sums[round.0 as usize] += value);
-        let (mut found, weight) = (Vec::new(), sums.len().min(100) as i32);
-        for other in self.series[..id]
-            .iter()
-            .filter(|it| it.scope == scope.parent && it.scale == own.scale && !it.is_length)
-        {
-            let all = |holds: fn(&i128, &i128) -> bool| {
-                sums.iter().zip(&other.values).all(|(sum, value)| holds(sum, value))
+        let relation = |other: &Series| {
+            let pairs = || sums.iter().zip(&other.values);
+            let is_near = pairs().all(|(sum, value)| 4 * sum.min(value) >= *sum.max(value));
+            let (relation, prior) = match () {
+                _ if pairs().all(|(sum, value)| sum == value) => (Relation::Equals, SUM_EQUALS),
+                _ if !is_near || other.is_size || own.id_of == Some(other.column) => return None,
+                _ if pairs().all(|(sum, value)| sum <= value) => (Relation::AtMost, SUM_AT_MOST),
+                _ if pairs().all(|(sum, value)| sum >= value) => (Relation::AtLeast, SUM_AT_LEAST),
+                _ => return None,
             };
-            let is_near = sums
-                .iter()
-                .zip(&other.values)
-                .all(|(sum, value)| 4 * sum.min(value) >= *sum.max(value));
-            let (relation, odds) = match () {
-                _ if all(i128::eq) => ("=", posterior(0.05, 0.1f64.powi(weight))),
-                _ if !is_near || other.is_size || own.id_of == Some(other.column) => continue,
-                _ if all(i128::le) => ("<=", posterior(0.05, 0.6f64.powi(weight))),
-                _ if all(i128::ge) => (">=", posterior(0.05, 0.7f64.powi(weight))),
-                _ => continue,
-            };
-            found.push((format!("sum({}) {relation} {}", own.name, other.name), odds));
-        }
-        found.into_iter().for_each(|(text, odds)| self.add_other(text, odds));
+            let claim = Formula::call("sum", &[&own.formula]).is(relation, &other.formula);
+            Some((claim, prior.after(sums.len().min(100) as i32)))
+        };
+        let is_outer =
+            |it: &&Series| it.scope == scope.parent && it.scale == own.scale && !it.is_length;
+        self.series[..own.column].iter().filter(is_outer).filter_map(relation).collect()
     }
 
     /// A column and the next, as edges or as points.
-    fn two_columns(&mut self, id: usize) {
-        let own = &self.series[id];
-        let is_beside = |next: &&Series| {
-            (next.scope == own.scope || self.table.are_twins(next.scope, own.scope))
-                && !next.is_length
-                && !next.is_size
-        };
-        let Some(next) =
-            self.series.get(id + 1).filter(is_beside).filter(|_| !self.holds_lists(own.scope))
-        else {
-            return;
-        };
+    fn two_columns(&self, own: &Series) -> Option<Found> {
+        let next = self.series.get(own.column + 1).filter(|it| !it.is_length && !it.is_size)?;
+        let is_beside = next.scope == own.scope || self.table.are_twins(next.scope, own.scope);
+        (is_beside && !self.holds_lists(own.scope)).then_some(())?;
         let cells = Vec::from_iter(own.values.iter().zip(&next.values).map(|(a, b)| [*a, *b]));
         let lists = Vec::from_iter(
             self.table.lists(own.scope, &cells).into_iter().map(<[_]>::as_flattened),
         );
-        let names = format!("{}, {}", own.name, next.name);
-        let is_pair = self.series.iter().filter(|it| it.scope == own.scope).count() == 2;
-        let mut found = Vec::new();
         // The two ends may each have been taken for ids of another count.
-        let bounds = [own.id_of, next.id_of, Some(0)]
-            .into_iter()
-            .flatten()
-            .filter(|_| own.id_of.or(next.id_of).is_some());
-        let mut graphs = bounds
-            .filter_map(|vertices| self.graph(id, vertices, &lists))
-            .filter(|it| !it.is_empty());
-        found.extend(graphs.next().into_iter().flatten());
-        let is_first = self.series.iter().position(|it| it.scope == own.scope) == Some(id);
-        if lists.iter().all(|list| PropertyKind::breach(&distinct::PROPERTY, list, 2, 0).is_none())
-            && (is_first || own.id_of.is_some())
+        let counts = [own.id_of, next.id_of, own.id_of.or(next.id_of).and(Some(0))];
+        let mut graphs =
+            counts.into_iter().filter_map(|count| self.graph(own, &self.series[count?], &lists));
+        let mut found = graphs.find(|it| !it.is_empty()).unwrap_or_default();
+        let columns = self.columns_of(own.scope);
+        if (columns[0] == own.column || own.id_of.is_some())
+            && lists.iter().all(|list| distinct::PROPERTY.breach(list, 2, 0).is_none())
         {
-            let chance = chance_of(&lists, 0.5, |list| {
-                chance_to_differ(list.len() / 2, spread(list).powi(2))
+            let are_points = columns.len() == 2 || (own.id_of.is_some() && next.id_of.is_some());
+            let prior = if are_points { DISTINCT_POINTS } else { DISTINCT_PAIRS };
+            let odds = odds_of(prior, 1.0, &lists, |it| {
+                chance_to_differ(it.len() / 2, spread(it).powi(2))
             });
-            let prior =
-                if is_pair || (own.id_of.is_some() && next.id_of.is_some()) { 0.2 } else { 0.06 };
-            found.push((format!("distinct({names})"), posterior(prior, chance)));
+            found.push((distinct::PROPERTY.of(&[&own.formula, &next.formula]), odds));
         }
-        found.into_iter().for_each(|(text, odds)| self.add_other(text, odds));
+        Some(found)
     }
 
-    fn graph(&self, id: usize, vertices: usize, lists: &[&[i128]]) -> Option<Vec<(String, f64)>> {
-        let (own, next, count) = (&self.series[id], &self.series[id + 1], &self.series[vertices]);
-        let scope = &self.table.scopes[own.scope];
-        let rounds = self
-            .table
-            .rounds_of(count.scope, scope.parent)
-            .filter(|_| !count.is_length && vertices < id)?;
+    fn graph(&self, own: &Series, count: &Series, lists: &[&[i128]]) -> Option<Found> {
+        let (next, scope) = (&self.series[own.column + 1], &self.table.scopes[own.scope]);
+        let rounds = self.table.rounds_of(count.scope, scope.parent);
+        let rounds = rounds.filter(|_| !count.is_length && count.column < own.column)?;
         let shift = i128::from(own.low().min(next.low()) == 0);
         // An example with no edge has no list, and still has to keep the property.
-        let mut edges = vec![&[][..]; rounds.len()];
-        scope
-            .rounds
-            .chunk_by(|a, b| a.0 == b.0)
-            .zip(lists)
-            .for_each(|(run, list)| edges[run[0].0 as usize] = list);
-        let all = |kind| {
+        let mut edges = vec![Vec::new(); rounds.len()];
+        for (run, list) in scope.rounds.chunk_by(|a, b| a.0 == b.0).zip(lists) {
+            edges[run[0].0 as usize] = shifted(list, 1, shift);
+        }
+        let claim = |kind: &PropertyKind| -> Option<Claim> {
             let mut graphs = edges.iter().zip(&rounds);
-            graphs.all(|(list, &round)| {
-                PropertyKind::breach(
-                    kind,
-                    &Vec::from_iter(list.iter().map(|it| it + shift)),
-                    2,
-                    count.values[round],
-                )
-                .is_none()
+            let holds =
+                graphs.all(|(list, &round)| kind.breach(list, 2, count.values[round]).is_none());
+            holds.then(|| {
+                kind.of(&[
+                    &count.formula,
+                    &own.formula.linear(1, shift),
+                    &next.formula.linear(1, shift),
+                ])
             })
         };
-        let plus = if shift == 1 { " + 1" } else { "" };
-        let rule = |name: &str, odds| {
-            (format!("{name}({}, {}{plus}, {}{plus})", count.name, own.name, next.name), odds)
-        };
-        let by_chance =
-            |each: f64| chance_of(lists, 0.0, |list| if list.len() > 2 { each } else { 1.0 });
-        let is_sized_as_tree = scope.counted_by == [vertices];
-        if all(&tree::PROPERTY) && (is_sized_as_tree || lists.len() > 3) {
-            return Some(vec![rule("tree", 0.99)]);
+        if let Some(tree) =
+            claim(&tree::PROPERTY).filter(|_| scope.counted_by == [count.column] || lists.len() > 3)
+        {
+            return Some(vec![(tree, NEARLY_CERTAIN)]);
         }
         // Two lists, or values below some limit, are seldom edges.
-        if own.scope != next.scope || vertices > 0 && !count.is_size {
+        if own.scope != next.scope || count.column > 0 && !count.is_size {
             return None;
         }
+        let mut kinds = vec![(&simple::PROPERTY, SIMPLE), (&connected::PROPERTY, CONNECTED)];
         let is_ordered = own.values.iter().zip(&next.values).all(|(a, b)| a < b);
-        let properties = [
-            (&simple::PROPERTY, "simple", 0.5, 0.75),
-            (&connected::PROPERTY, "connected", 0.25, 0.7),
-            (&acyclic::PROPERTY, "acyclic", if is_ordered { 0.0 } else { 0.08 }, 0.5),
-        ];
+        kinds.extend((!is_ordered).then_some((&acyclic::PROPERTY, ACYCLIC)));
+        let weight = lists.iter().filter(|it| it.len() > 2).count().min(1000) as i32;
         Some(
-            properties
+            kinds
                 .into_iter()
-                .filter(|it| all(it.0))
-                .map(|(_, name, prior, each)| rule(name, posterior(prior, by_chance(each))))
+                .filter_map(|(kind, prior)| Some((claim(kind)?, prior.after(weight))))
                 .collect(),
         )
     }

@@ -95,10 +95,10 @@ impl StressReport {
         let guessed = failure.reduction.guessed.as_ref()?;
         let every = if guessed.examples.is_some() { "example" } else { "sample" };
         match &guessed.doubt.shown {
-            Some((what, rule)) if rule.is_empty() => {
-                Some(format!("{what} here, unlike in any {every}"))
+            Some((what, None)) => Some(format!("{what} here, unlike in any {every}")),
+            Some((what, Some(rule))) => {
+                Some(format!("{what} here, and every {every} keeps `{rule}`"))
             }
-            Some((what, rule)) => Some(format!("{what} here, and every {every} keeps `{rule}`")),
             None if guessed.examples == Some(1) => {
                 Some("the guess rests on this one input".to_string())
             }
