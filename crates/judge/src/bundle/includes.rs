@@ -1,24 +1,19 @@
 //! Puts the user's own headers in place. Those that only the system has stay as they are.
 
+use super::directives::{self, Line};
 use anyhow::{Result, ensure};
 use judge_base::{events, files};
 use judge_run::headers::OwnHeaders;
-use regex_lite::Regex;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const LARGEST_BYTES: usize = 16 << 20;
-/// Comments and literals come first, so that nothing in them is taken for a directive.
-const PIECES: &str = r#"(?m)//(?:.*\\\n)*.*|/\*(?s:.*?)\*/|R"\((?s:.*?)\)"|R"\w+\((?s:.*?)\)\w+"|"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|^[ \t]*#[ \t]*(?:include[ \t]*(?<file>"[^"\n]+"|<[^>\n]+>)|(?<once>pragma[ \t]+once)|(?<open>if)|(?<close>endif))"#;
-const GUARD: &str = r"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*(?:ifndef\s+|if\s+!\s*defined\W+)(\w+)\)?.*\s+#\s*define\s+(\w+)";
 
 /// The compiler looks here too, but an online judge has none of it.
 const INSTALLED: &str = "/usr/local/include";
 
 struct Inliner<'a> {
     own: &'a OwnHeaders,
-    pieces: Regex,
-    guard: Regex,
     keeps_testlib: bool,
     /// The files that are being read, the innermost last.
     open: Vec<PathBuf>,
@@ -27,9 +22,7 @@ struct Inliner<'a> {
 }
 
 pub fn inline(root: &Path, own: &OwnHeaders, keeps_testlib: bool) -> Result<Vec<u8>> {
-    let (pieces, guard) = (Regex::new(PIECES)?, Regex::new(GUARD)?);
-    let mut inliner =
-        Inliner { own, pieces, guard, keeps_testlib, open: Vec::new(), guarded: BTreeMap::new() };
+    let mut inliner = Inliner { own, keeps_testlib, open: Vec::new(), guarded: BTreeMap::new() };
     let mut text = String::new();
     for name in &own.forced {
         let mut places = [name.clone()]
@@ -48,10 +41,9 @@ impl Inliner<'_> {
     /// Each byte is one character here, so that any encoding passes through unchanged.
     fn file(&mut self, path: &Path, is_conditional: bool) -> Result<String> {
         let text = String::from_iter(files::read_text(Some(path))?.into_iter().map(char::from));
-        let (real, pieces) = (path.canonicalize()?, self.pieces.clone());
-        let has_pragma = pieces.captures_iter(&text).any(|piece| piece.name("once").is_some());
-        let has_guard = self.guard.captures(&text).is_some_and(|names| names[1] == names[2])
-            && wraps_all(&pieces, &text);
+        let (real, lines) = (path.canonicalize()?, directives::lines(&text));
+        let has_pragma = lines.iter().any(|(line, _)| *line == Line::PragmaOnce);
+        let has_guard = directives::has_guard(&lines);
         let mut number = self.guarded.len();
         if has_pragma || has_guard {
             let (own_number, is_in) = self.guarded.entry(real.clone()).or_insert((number, false));
@@ -63,16 +55,15 @@ impl Inliner<'_> {
         ensure!(!self.open.contains(&real), "{} includes itself", path.display());
         self.open.push(real);
         let (mut inlined, mut done, mut depth) = (String::new(), 0, -i32::from(has_guard));
-        for piece in pieces.captures_iter(&text) {
-            depth +=
-                i32::from(piece.name("open").is_some()) - i32::from(piece.name("close").is_some());
-            let replacement = match piece.name("file") {
-                Some(name) => self.header(path, name.as_str(), is_conditional || depth > 0)?,
-                None => piece.name("once").map(|_| String::new()),
+        for (line, span) in &lines {
+            depth += line.deepening();
+            let replacement = match line {
+                Line::Include(name) => self.header(path, name, is_conditional || depth > 0)?,
+                _ => (*line == Line::PragmaOnce).then(String::new),
             };
-            if let (Some(replacement), Some(whole)) = (replacement, piece.get(0)) {
-                inlined.extend([&text[done..whole.start()], &replacement]);
-                done = whole.end();
+            if let Some(replacement) = replacement {
+                inlined.extend([&text[done..span.start], &replacement]);
+                done = span.end;
             }
             ensure!(inlined.len() <= LARGEST_BYTES, "{} comes to over 16 MiB", path.display());
         }
@@ -126,15 +117,4 @@ impl Inliner<'_> {
             }
         }
     }
-}
-
-/// Whether the first conditional ends the file.
-fn wraps_all(pieces: &Regex, text: &str) -> bool {
-    let mut depth = 0;
-    let end = pieces.captures_iter(text).find(|piece| {
-        depth += i32::from(piece.name("open").is_some()) - i32::from(piece.name("close").is_some());
-        depth == 0 && piece.name("close").is_some()
-    });
-    let rest = end.and_then(|piece| piece.get(0)).map(|end| &text[end.end()..]);
-    rest.is_some_and(|rest| !rest.contains(['#', ';']))
 }

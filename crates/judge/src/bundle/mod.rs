@@ -1,5 +1,6 @@
 //! A program as one file, for an online judge.
 
+mod directives;
 mod edits;
 mod includes;
 mod modules;
