@@ -4,11 +4,11 @@ use crate::{GeneratorCall, Options};
 use anyhow::{Context, Result};
 use judge_base::{events, files, text};
 use judge_model::{check_memory, check_seconds, check_tolerance};
+use judge_run::headers::FLAGS_WITH_A_PATH;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 pub const SETTINGS: &str = "judge.toml";
-const FLAGS_WITH_A_PATH: [&str; 6] = ["-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"];
 
 /// A folder's `judge.toml`, if it has one. Its paths start from that folder.
 pub fn read_settings(folder: &Path) -> Result<Options> {

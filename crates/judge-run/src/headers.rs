@@ -9,7 +9,8 @@ use judge_base::cache;
 use std::path::{Path, PathBuf};
 
 pub(crate) const VARIABLES: [&str; 3] = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"];
-const FLAGS: [&str; 7] = ["-iquote", "-isystem", "-idirafter", "-include", "-I", "-D", "-L"];
+pub const FLAGS_WITH_A_PATH: [&str; 6] =
+    ["-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"];
 
 /// Each list is in the order of the compiler's search.
 #[derive(Default)]
@@ -25,7 +26,8 @@ pub struct OwnHeaders {
 pub(crate) fn split_flags(flags: &[String]) -> (Vec<(&'static str, String)>, Vec<String>) {
     let (mut local, mut others, mut words) = (Vec::new(), Vec::new(), flags.iter());
     while let Some(word) = words.next() {
-        match FLAGS.into_iter().find_map(|flag| Some((flag, word.strip_prefix(flag)?))) {
+        let mut known = FLAGS_WITH_A_PATH.into_iter().chain(["-D"]);
+        match known.find_map(|flag| Some((flag, word.strip_prefix(flag)?))) {
             Some((flag, "")) => local.extend(words.next().map(|value| (flag, value.clone()))),
             Some((flag, value)) => local.push((flag, value.to_string())),
             None => others.push(word.clone()),
