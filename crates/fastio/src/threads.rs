@@ -8,9 +8,14 @@
 /// Runs `drain` on this thread and on `threads - 1` others. Each call must take jobs until none
 /// are left, because a thread may fail to start.
 pub fn on_threads(threads: usize, drain: impl Fn() + Sync) {
+    run(threads, &drain);
+}
+
+/// It is not generic, as the code that starts threads is large, and solvers have many callers.
+fn run(threads: usize, drain: &(dyn Fn() + Sync)) {
     std::thread::scope(|scope| {
         for number in 1..threads {
-            let (parent, drain) = (cores::current(), &drain);
+            let parent = cores::current();
             _ = std::thread::Builder::new().spawn_scoped(scope, move || {
                 if cores::current() == parent {
                     cores::move_on(parent, number);

@@ -66,7 +66,7 @@ fn in_rounds<const PLANES: usize, const WORDS: usize>(
     let runs = Runs::new(&moments);
     let pack = |user: u32| packer.row(coded.users.row(user as usize));
     for round in 0..ROUNDS {
-        let Plans { balls, slices } = planner.plans(round, pending.len(), |sample, index| {
+        let Plans { balls, slices } = planner.plans(round, pending.len(), &|sample, index| {
             sample.add(&pack(pending[index].0), (&moments, &runs), tuning.backend);
         });
         if balls.is_none() && slices.is_none() {

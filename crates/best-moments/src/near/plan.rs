@@ -37,7 +37,7 @@ impl Planner<'_> {
     }
 
     /// `add` puts the user with an index below `users` into a sample.
-    pub fn plans(&self, round: usize, users: usize, add: impl Fn(&mut Sample, usize)) -> Plans {
+    pub fn plans(&self, round: usize, users: usize, add: &dyn Fn(&mut Sample, usize)) -> Plans {
         if self.tuning.strategy.is_some() {
             return self.forced(round);
         }
