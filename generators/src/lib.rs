@@ -1,11 +1,10 @@
-//! Seeded inputs of named shapes, and the steps that make a failing input smaller.
+//! Seeded inputs of named shapes.
 //!
 //! People keep seeds, so a shape's bytes never change: add a new shape instead.
 #![forbid(unsafe_code)]
 
 pub mod moments;
 pub mod salary;
-pub mod shrink;
 
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;

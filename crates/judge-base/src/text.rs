@@ -77,6 +77,10 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
+pub fn token_count(text: &[u8]) -> usize {
+    tokens(text).count()
+}
+
 /// With commas between the thousands.
 pub fn number(number: u64) -> String {
     match number {

@@ -4,7 +4,6 @@ use crate::{
     Case, Cause, Drawn, Limits, Outcome, Ranges, Recipe, Ruling, Script, TestArguments, Verdict,
 };
 use anyhow::Result;
-use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -98,17 +97,6 @@ pub trait HookedGenerator: Sync {
 /// The ranges that an input was seen to span, or why it is invalid.
 pub type Validity = Result<Ranges, String>;
 
-/// Ways to shorten an input that a problem's own code knows.
-#[derive(Clone, Copy)]
-pub struct Steps {
-    /// How many things there are of each kind. Nothing, for an invalid input.
-    pub lengths: fn(&[u8]) -> Vec<usize>,
-    /// The input less a run of the things of one kind.
-    pub without: Step,
-}
-
-pub type Step = fn(&[u8], usize, Range<usize>) -> Option<Vec<u8>>;
-
 /// One end of the range within which a validator read a name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bound {
@@ -140,10 +128,6 @@ pub trait Validator: Role {
     /// Text as people save it, in the layout that this validator wants.
     fn tidy(&self, input: Vec<u8>) -> Result<Vec<u8>> {
         Ok(with_final_newline(input))
-    }
-
-    fn steps(&self) -> Option<Steps> {
-        None
     }
 
     /// If it is a spec and a program: that program.

@@ -1,10 +1,11 @@
 //! Shrinks an input that a spec describes. Besides cutting it, this draws smaller ones afresh, as
 //! most bugs have many tiny failing inputs that no edit of this one leads to.
 
-use crate::text::{self, Format};
+use crate::text;
 use crate::{Reducer, size};
 use judge_base::dice::Dice;
 use judge_spec::{Sizes, Spec, Style};
+use std::sync::Arc;
 
 /// Larger inputs have too many rivals for chance to help.
 const MOST_UNITS: usize = 200;
@@ -16,11 +17,11 @@ const THOROUGH: usize = 16;
 const FEW_NEW: usize = 5;
 
 /// `style` has what the search knew of values.
-pub fn shrink(reducer: &mut Reducer, spec: &Spec, format: &Format, style: &Style) -> Option<()> {
+pub fn shrink(reducer: &mut Reducer, spec: &Arc<Spec>, style: &Style) -> Option<()> {
     let mut dice = Dice::new(0);
     while draw_smaller(reducer, spec, style, QUICK, &mut dice)? {}
     loop {
-        text::shrink(reducer, format)?;
+        text::shrink(reducer, Some(spec))?;
         reducer.renew_luck();
         if !draw_smaller(reducer, spec, style, THOROUGH, &mut dice)? {
             return Some(());

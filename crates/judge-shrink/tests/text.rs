@@ -53,7 +53,7 @@ fn reaches(
             .map(|_| generate(&mut random))
             .find(|it| oracle(it.as_bytes()) == Some(Trial::Fails));
         let mut reducer = Reducer::new(start.unwrap().into_bytes(), &oracle, 1, None);
-        text::shrink(&mut reducer, &Default::default()).unwrap();
+        text::shrink(&mut reducer, None).unwrap();
         assert_eq!(oracle(reducer.best()), Some(Trial::Fails));
         assert_eq!(
             size(reducer.best()).0,
@@ -194,7 +194,7 @@ fn any_text_is_taken_without_a_panic() {
             })
         };
         let mut reducer = Reducer::new(start.clone().into_bytes(), &oracle, 1, None);
-        text::shrink(&mut reducer, &Default::default()).unwrap();
+        text::shrink(&mut reducer, None).unwrap();
         assert!(size(reducer.best()) <= size(start.as_bytes()), "{start:?}");
     }
 }
@@ -208,7 +208,7 @@ fn a_count_shrinks_with_the_list_the_lines_or_the_word_that_it_counts() {
             Some(if fails == Some(true) { Trial::Fails } else { Trial::Passes })
         };
         let mut reducer = Reducer::new(start.into(), &oracle, 1, None);
-        text::shrink(&mut reducer, &text::Format { spec: None, steps: None });
+        text::shrink(&mut reducer, None);
         String::from_utf8(reducer.best().to_vec()).unwrap()
     };
     let is_unsorted = |lines: &mut Lines| {

@@ -130,7 +130,7 @@ impl<'a> Searcher<'a> {
         };
         if let Some(case) = self.vouched_for(finding.case)? {
             (self.hardening.keep)(&case)?;
-            let tokens = text::count(text::tokens(&case.input).count() as u64, "token");
+            let tokens = text::count(text::token_count(&case.input) as u64, "token");
             events::note(format!("{} on {tokens}: {}", finding.outcome.verdict(), suspect.name));
             let mut findings = lock(&self.findings);
             progress.own = Some(findings.len());

@@ -52,12 +52,12 @@ pub struct Coverage {
     skipped: BTreeMap<Skip, (u64, String)>,
     any_input: bool,
     any_output: bool,
-    generated: Vec<u64>,
+    generated: Vec<String>,
 }
 
 impl Pass {
     pub fn of(Finding { case, outcome }: &Finding, is_compared: bool, reached: Settings) -> Pass {
-        let tokens = text::tokens(&case.input).count();
+        let tokens = text::token_count(&case.input);
         let printed = outcome.transcript.as_ref().unwrap_or(&outcome.output);
         let has_input = tokens > 0 || outcome.transcript.is_some();
         Pass {
@@ -99,7 +99,7 @@ impl Coverage {
                     false => self.uncompared += 1,
                 }
                 if matches!(standing, Standing::Vouched) && self.generated.len() < INPUTS_COMPARED {
-                    self.generated.push(*hash);
+                    self.generated.push(hash.clone());
                 }
             }
         }

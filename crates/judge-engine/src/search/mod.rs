@@ -17,9 +17,8 @@ pub use parts::*;
 
 use anyhow::Result;
 use judge_base::events::Task;
-use judge_base::{lock, workers};
+use judge_base::{files, lock, workers};
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -62,7 +61,7 @@ struct Run<'a> {
     start: Instant,
     task: Task,
     /// The hashes of the drawn inputs of earlier batches.
-    seen: HashSet<u64>,
+    seen: HashSet<String>,
     /// The failure with the least doubt so far.
     surest: Option<Counterexample>,
 }
@@ -177,7 +176,7 @@ impl Run<'_> {
             Ok(None) => return Ok(None),
             Err(error) => return Ok(Some(Trial::skipped(turn, Skip::Unmade, &error))),
         };
-        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&input.case.input);
+        let hash = files::hash([&input.case.input]);
         if input.standing.is_drawn() && self.seen.contains(&hash) {
             return Ok(None);
         }
@@ -200,7 +199,7 @@ impl Run<'_> {
     fn take_in(&mut self, trial: Option<Trial>, progress: &mut Progress) {
         progress.next += 1;
         progress.barren += 1;
-        let is_new = |it: &Trial| !it.standing.is_drawn() || self.seen.insert(it.hash);
+        let is_new = |it: &Trial| !it.standing.is_drawn() || self.seen.insert(it.hash.clone());
         let Some(trial) = trial.filter(is_new) else { return };
         // What the validator rejects is drawn again.
         if !matches!(trial.end, End::Skipped(Skip::Invalid, _)) {

@@ -87,7 +87,7 @@ pub enum Observation {
 /// What is kept of a turn. It holds an input only if that failed, as a batch has many.
 pub struct Trial {
     pub turn: Turn,
-    pub hash: u64,
+    pub hash: String,
     pub standing: Standing,
     pub end: End,
 }
@@ -118,6 +118,6 @@ impl Trial {
     /// For a turn that did not get as far as a run.
     pub(super) fn skipped(turn: Turn, skip: Skip, cause: &anyhow::Error) -> Trial {
         let end = End::Skipped(skip, format!("{cause:#}"));
-        Trial { turn, hash: 0, standing: Standing::Vouched, end }
+        Trial { turn, hash: String::new(), standing: Standing::Vouched, end }
     }
 }

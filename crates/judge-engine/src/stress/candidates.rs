@@ -203,7 +203,7 @@ impl Oracle for Candidates<'_> {
         let mut failures = lock(&self.failures);
         *lock(&self.best) = failures.get(&files::hash([input])).cloned();
         failures.retain(|_, finding| finding.case.input.len() <= NAIVE_BYTES);
-        let tokens = text::count(text::tokens(input).count() as u64, "token");
+        let tokens = text::count(text::token_count(input) as u64, "token");
         self.task.relabel(&format!(
             "{} on {tokens}, {}",
             self.first.outcome.verdict(),

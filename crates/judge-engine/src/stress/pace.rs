@@ -15,6 +15,9 @@ const MOST_PATIENCES: u32 = 4;
 /// A naive solver that crashes on an input up to this size is at fault, and not just out of room.
 const TINY: Extent = Extent { bytes: 60, largest: 100 };
 
+/// Of a long input, only this much is read for its values.
+const MOST_READ: usize = 1000;
+
 /// What a naive solver's time may grow with.
 #[derive(Clone, Copy)]
 pub struct Extent {
@@ -24,13 +27,14 @@ pub struct Extent {
 
 impl Extent {
     pub fn of(input: &[u8]) -> Extent {
+        let (input, rest) = input.split_at(input.len().min(MOST_READ));
         let value =
             |token: &[u8]| str::from_utf8(token).ok()?.parse::<i64>().ok().map(i64::unsigned_abs);
         let numbers =
             Vec::from_iter(text::tokens(input).map(|token| value(token).ok_or(token.len())));
         // A number counts as two bytes, so that its size is not counted twice.
         Extent {
-            bytes: numbers.iter().map(|it| it.err().unwrap_or(2)).sum(),
+            bytes: numbers.iter().map(|it| it.err().unwrap_or(2)).sum::<usize>() + rest.len(),
             largest: numbers.into_iter().flatten().max().unwrap_or(0),
         }
     }

@@ -9,7 +9,6 @@ use anyhow::Result;
 use judge_base::{events, workers};
 use judge_guess::{Doubt, Guess, priors};
 use judge_model::*;
-use judge_shrink::text::Format;
 use judge_shrink::{Patience, Reducer, draws, size};
 use judge_spec::{Sizes, Spec};
 use std::sync::Arc;
@@ -217,14 +216,9 @@ impl Shrink<'_> {
     ) -> Result<(Finding, Shrinking)> {
         let within = |first: &Finding, dropped: &[usize]| {
             let spec = guess.without(dropped).map_or(guess.tight.clone(), Arc::new);
-            let format = Format { spec: Some(spec.clone()), steps: None };
-            self.reduce(first, Some(spec.clone()), |reducer| {
-                judge_shrink::spec::shrink(
-                    reducer,
-                    &spec,
-                    &format,
-                    &self.stress.style(Sizes::Least),
-                )
+            let style = self.stress.style(Sizes::Least);
+            self.reduce(first, Some(spec.clone()), |it| {
+                judge_shrink::spec::shrink(it, &spec, &style)
             })
         };
         let (near, shrinking) = within(first, &dropped)?;
@@ -275,13 +269,12 @@ impl Shrink<'_> {
 
     fn shrink_text(&self, reducer: &mut Reducer) -> Option<()> {
         let problem = self.stress.plain.problem;
-        let Some(validator) = &problem.validator else { return Some(()) };
-        let format = Format { spec: problem.spec.clone(), steps: validator.steps() };
         match &problem.spec {
+            _ if problem.validator.is_none() => Some(()),
             Some(spec) => {
-                judge_shrink::spec::shrink(reducer, spec, &format, &self.stress.style(Sizes::Least))
+                judge_shrink::spec::shrink(reducer, spec, &self.stress.style(Sizes::Least))
             }
-            None => judge_shrink::text::shrink(reducer, &format),
+            None => judge_shrink::text::shrink(reducer, None),
         }
     }
 

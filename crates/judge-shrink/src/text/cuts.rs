@@ -4,7 +4,6 @@ use super::dimension;
 use super::document::{Document, Place, Token};
 use super::outline::{Outline, Rounds};
 use crate::reducer::digest;
-use judge_model::Steps;
 use std::collections::HashSet;
 use std::hash::Hash;
 use std::ops::Range;
@@ -129,16 +128,6 @@ pub fn by_outline(document: &Document, outline: &Arc<Outline>, reading: usize) -
         }
     }
     cuts
-}
-
-/// The steps that a problem's own code offers.
-pub fn by_steps(input: &[u8], steps: Steps) -> Vec<Cut> {
-    let of_kind = |(kind, len)| {
-        cut(("step", kind), len, move |document, run| {
-            Some(Document::parse(&(steps.without)(&document.render(), kind, run)?))
-        })
-    };
-    (steps.lengths)(input).into_iter().enumerate().map(of_kind).collect()
 }
 
 /// For what no layout explains: lines, tokens or characters go, with any nearby count or with none.

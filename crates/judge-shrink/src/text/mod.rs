@@ -14,7 +14,6 @@ use self::outline::Outline;
 use self::redraw::Stock;
 use crate::{IDLE_ROUNDS, Reducer, runs, size};
 use judge_guess::Guess;
-use judge_model::Steps;
 use judge_spec::Spec;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -29,36 +28,34 @@ const FEW_PARTS: usize = 8;
 const STRIKES: usize = 2;
 const MOST_READINGS: usize = 3;
 
-/// What is known of the input's format.
-#[derive(Clone, Default)]
-pub struct Format {
-    pub spec: Option<Arc<Spec>>,
-    pub steps: Option<Steps>,
-}
-
 /// Where cuts come from, the likeliest to work first.
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
     Outline,
-    Steps,
     Guesswork,
 }
 
 struct Search<'a, 'b> {
     reducer: &'a mut Reducer<'b>,
-    format: &'a Format,
+    has_spec: bool,
     /// The spec, or else the guesses at it.
     readings: Vec<Arc<Spec>>,
     best: Document,
     best_size: (usize, usize),
 }
 
-pub fn shrink(reducer: &mut Reducer, format: &Format) -> Option<()> {
+/// With no spec, the layout is guessed from the input.
+pub fn shrink(reducer: &mut Reducer, spec: Option<&Arc<Spec>>) -> Option<()> {
     reducer.proceed()?;
     let (best, best_size) = (Document::parse(reducer.best()), size(reducer.best()));
     let stock = Stock::of(&best);
-    let mut search =
-        Search { reducer, format, readings: Vec::from_iter(format.spec.clone()), best, best_size };
+    let mut search = Search {
+        reducer,
+        has_spec: spec.is_some(),
+        readings: Vec::from_iter(spec.cloned()),
+        best,
+        best_size,
+    };
     let (mut idle, mut most_parts) = (0, FIRST_MOST_PARTS);
     loop {
         let (before, units) = (search.reducer.best().to_vec(), search.best_size.0);
@@ -91,7 +88,7 @@ impl Search<'_, '_> {
 
     /// A large input shows its layout best, so the first guess stays for as long as it fits.
     fn guess_again(&mut self) {
-        if self.format.spec.is_none() {
+        if !self.has_spec {
             let input = self.best.render();
             self.readings.truncate(1);
             self.readings.retain(|spec| spec.follow(&input, &mut ()).is_ok());
@@ -104,11 +101,8 @@ impl Search<'_, '_> {
     }
 
     fn sources(&self) -> Vec<Source> {
-        let guesswork = self.format.spec.is_none() || !self.is_large();
-        [Source::Outline, Source::Steps]
-            .into_iter()
-            .chain(guesswork.then_some(Source::Guesswork))
-            .collect()
+        let guesswork = !self.has_spec || !self.is_large();
+        [Source::Outline].into_iter().chain(guesswork.then_some(Source::Guesswork)).collect()
     }
 
     fn outlines(&self, document: &Document) -> impl Iterator<Item = Outline> {
@@ -125,11 +119,6 @@ impl Search<'_, '_> {
                     cuts::by_outline(&self.best, &Arc::new(outline), reading)
                 })
                 .collect(),
-            Source::Steps => self
-                .format
-                .steps
-                .map(|steps| cuts::by_steps(self.reducer.best(), steps))
-                .unwrap_or_default(),
             Source::Guesswork => cuts::by_guessing(&self.best),
         }
     }

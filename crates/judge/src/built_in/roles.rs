@@ -2,14 +2,13 @@
 
 use anyhow::{Context, Result, anyhow};
 use fastio::Backend;
-use generators::shrink::Shrink;
 use judge_base::dice::Dice;
 use judge_base::text;
 use judge_formats::problem_folder::BuiltIn;
 use judge_model::*;
 use judge_run::Program;
 use judge_run::roles::Solution;
-use reference::Layout;
+use reference::{Instance, Layout};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -49,11 +48,11 @@ trusted_role!(Reader<I>);
 trusted_role!(Naive<I>);
 trusted_role!(InProcess);
 
-fn read<I: Shrink>(input: &[u8], layout: Layout) -> Result<I> {
+fn read<I: Instance>(input: &[u8], layout: Layout) -> Result<I> {
     Ok(I::read(input, layout, &Ranges::new())?.0)
 }
 
-impl<I: Shrink + 'static, Build: Sync> BuiltIn for Compiled<I, Build> {
+impl<I: Instance + 'static, Build: Sync> BuiltIn for Compiled<I, Build> {
     fn name(&self) -> &'static str {
         self.solver.name
     }
@@ -74,7 +73,7 @@ impl<I: Shrink + 'static, Build: Sync> BuiltIn for Compiled<I, Build> {
     }
 }
 
-impl<I: Shrink> Generator for Shapes<I> {
+impl<I: Instance> Generator for Shapes<I> {
     fn generate(&self, Recipe { seed, shape, settings, .. }: &Recipe) -> Result<Vec<u8>> {
         Ok(self.0(shape.as_deref().unwrap_or_default(), *seed, settings)?.render())
     }
@@ -88,7 +87,7 @@ impl<I: Shrink> Generator for Shapes<I> {
     }
 }
 
-impl<I: Shrink> Validator for Reader<I> {
+impl<I: Instance> Validator for Reader<I> {
     fn validate(&self, input: &[u8], _: &TestArguments) -> Result<Validity> {
         Ok(I::read(input, Layout::Exact, &self.limits)
             .map(|(_, seen)| seen)
@@ -103,23 +102,9 @@ impl<I: Shrink> Validator for Reader<I> {
         self.solver.answer(&input)?;
         Ok(read::<I>(&input, Layout::Free)?.render())
     }
-
-    fn steps(&self) -> Option<Steps> {
-        Some(Steps {
-            lengths: |input| match read::<I>(input, Layout::Exact) {
-                Ok(instance) => I::AXES.iter().map(|&axis| instance.len(axis)).collect(),
-                Err(_) => Vec::new(),
-            },
-            without: |input, axis, run| {
-                let (instance, axis) = (read::<I>(input, Layout::Exact).ok()?, I::AXES[axis]);
-                let is_part = run.len() < instance.len(axis);
-                Some(is_part.then(|| instance.without(axis, run))??.render())
-            },
-        })
-    }
 }
 
-impl<I: Shrink> Solver for Naive<I> {
+impl<I: Instance> Solver for Naive<I> {
     fn name(&self) -> String {
         "the built-in naive solver".to_string()
     }

@@ -271,7 +271,7 @@ fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -
         _ => None,
     };
     let bytes_before = found.finding.case.input.len();
-    let tokens_before = text::tokens(&found.finding.case.input).count();
+    let tokens_before = text::token_count(&found.finding.case.input);
     let reduction =
         stress.shrink(found, Duration::from_secs_f64(invocation.options.shrink_seconds))?;
     // The finding is worth saving even if its explanation is interrupted.

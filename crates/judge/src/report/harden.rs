@@ -94,7 +94,7 @@ impl HardenReport<'_> {
                 text,
                 "Added {}, of {}, which fails",
                 text::path(path),
-                count(text::tokens(&case.input).count() as u64, "token")
+                count(text::token_count(&case.input) as u64, "token")
             )?;
             for (name, fate) in self.fates(true).chain(self.fates(false)) {
                 if matches!(fate, Fate::Broken(places) if places.contains(&place)) {

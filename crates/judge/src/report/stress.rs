@@ -239,7 +239,7 @@ impl Failure {
             "actual": lossy(&outcome.output),
             "generated_by": self.generated_by,
             "tokens_before": self.tokens_before,
-            "tokens": text::tokens(&case.input).count(),
+            "tokens": text::token_count(&case.input),
             "shrinking": match shrinking {
                 Shrinking::Finished => "finished",
                 Shrinking::CutShort => "cut-short",
@@ -268,7 +268,7 @@ impl Failure {
         let Reduction { finding: Finding { case, outcome }, shrinking, unreached, flaky, .. } =
             &self.reduction;
         let mut text = format!("{}: {solution} fails {}\n", painted(outcome.verdict()), self.place);
-        let tokens = text::tokens(&case.input).count();
+        let tokens = text::token_count(&case.input);
         let mut size = text::count(tokens as u64, "token");
         size.extend(
             (tokens < self.tokens_before)
