@@ -18,7 +18,7 @@ lint:
     set -euo pipefail
     shopt -s globstar
     cargo fmt --all --check
-    cargo clippy --locked --all-targets -- -D warnings
+    cargo clippy --locked --workspace --all-targets -- -D warnings
     cargo clippy --locked --package best-moments --no-default-features -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --lib --document-private-items
     # Single-file programs belong to no crate.
@@ -53,7 +53,7 @@ memcheck:
 
 # Time everything beside its peers, or only: salary, moments, growth, stress, rebuild, sweep, shortcuts, specs
 bench *arguments:
-    cargo build --quiet --release --locked
+    cargo build --quiet --release --locked --workspace
     {{ quote(target) }}/release/bench "$@"
 
 # Pack the binaries, licence and shell completions into target/dist
