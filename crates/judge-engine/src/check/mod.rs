@@ -6,6 +6,8 @@ mod reach;
 pub(crate) mod solutions;
 mod tests;
 
+pub(crate) use tests::audit;
+
 pub use parting::Parting;
 pub use solutions::Row;
 

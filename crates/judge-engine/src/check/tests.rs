@@ -173,7 +173,7 @@ fn validate(problem: &Problem, test: &Test, case: &Case) -> Result<Validity> {
 }
 
 /// Where the answer departs from the naive solver. `None` if that is too slow to say.
-fn audit(problem: &Problem, case: &Case) -> Result<Option<Result<(), String>>> {
+pub fn audit(problem: &Problem, case: &Case) -> Result<Option<Result<(), String>>> {
     let Some(naive) = problem.naive.as_ref().filter(|_| !problem.output_check.is_interactive())
     else {
         return Ok(None);

@@ -76,20 +76,11 @@ pub struct Hardened {
 impl Hardening<'_> {
     /// How a solution that should pass the suite fails it, if it does.
     pub fn fault_of(&self, original: &dyn Contestant) -> Result<Option<String>> {
-        let grader = crate::Grader {
-            problem: self.problem,
-            suite: self.suite,
-            jobs: self.jobs,
-            run_all: false,
-            cores: None,
-        };
-        let grade = grader.grade(
-            original,
-            &Task::start("trying an accepted solution", Some(self.suite.tests.len())),
-        )?;
-        Ok(grade
-            .first_failure
-            .map(|(test, finding)| format!("it gets {} on {test}", finding.outcome.verdict())))
+        let Hardening { problem, suite, jobs, .. } = *self;
+        let grader = crate::Grader { problem, suite, jobs, run_all: false, cores: None };
+        let task = Task::start("trying an accepted solution", Some(suite.tests.len()));
+        let failure = grader.grade(original, &task)?.first_failure;
+        Ok(failure.map(|(test, found)| format!("it gets {} on {test}", found.outcome.verdict())))
     }
 
     /// The file that says at which turn the time ran out. With its builds cached, a second run would

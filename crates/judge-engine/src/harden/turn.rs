@@ -1,6 +1,7 @@
 //! One suspect's turn: the suite, the findings so far, and then a search of its own.
 
 use super::{Entered, Fate, Hardening, Suspect};
+use crate::check::audit;
 use crate::check::expectation::time_margin;
 use crate::search::{Budget, Coverage};
 use crate::stress::{Guessing, Setup, Shortcuts, StressTest, objectives};
@@ -173,12 +174,8 @@ impl<'a> Searcher<'a> {
                 let fails = |test: &&Test| {
                     test.load(problem).and_then(|case| self.fails(&*entered.0, &case, None))
                 };
-                self.tests
-                    .iter()
-                    .map(fails)
-                    .find(|it| !matches!(it, Ok(false)))
-                    .transpose()?
-                    .is_some()
+                let first = self.tests.iter().map(fails).find(|it| !matches!(it, Ok(false)));
+                first.transpose()?.is_some()
             }
         };
         if is_caught {
@@ -275,17 +272,9 @@ impl<'a> Searcher<'a> {
         let is_interactive = problem.output_check.is_interactive();
         case.answer =
             Some(if is_interactive { Vec::new() } else { problem.solver()?.solve(&case.input)? });
-        let mut dissent = None;
-        if let Some(naive) = problem.naive.as_ref().filter(|_| !is_interactive)
-            && let Some(right) = naive.solve_if_small(&case.input)?
-        {
-            let ruling = problem
-                .output_check
-                .rule(&Case { answer: Some(right), ..case.clone() }, case.answer())?;
-            dissent = ruling
-                .fault
-                .map(|cause| format!("the naive solver denies the solver's answer: {cause}"));
-        }
+        let denial = audit(problem, &case)?.and_then(Result::err);
+        let mut dissent =
+            denial.map(|it| format!("the naive solver denies the solver's answer: {it}"));
         for (name, contestant) in &self.accepted {
             let outcome =
                 problem.output_check.attempt(&**contestant, &case, Conditions::default())?;

@@ -60,13 +60,8 @@ impl Pass {
         let tokens = text::token_count(&case.input);
         let printed = outcome.transcript.as_ref().unwrap_or(&outcome.output);
         let has_input = tokens > 0 || outcome.transcript.is_some();
-        Pass {
-            is_compared,
-            reached,
-            tokens,
-            has_input,
-            has_output: !printed.trim_ascii().is_empty(),
-        }
+        let has_output = !printed.trim_ascii().is_empty();
+        Pass { is_compared, reached, tokens, has_input, has_output }
     }
 }
 

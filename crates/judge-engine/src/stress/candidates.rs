@@ -18,6 +18,13 @@ const FLAKY_CHANCES: usize = 5;
 /// Under a guess, this many of a package's accepted submissions have to agree.
 const MOST_WITNESSES: usize = 3;
 
+/// The seconds that each has lately taken.
+#[derive(Clone, Copy, Default)]
+struct Costs {
+    validating: f64,
+    running: f64,
+}
+
 pub struct Candidates<'a> {
     stress: &'a StressTest<'a>,
     setup: Setup<'a>,
@@ -29,8 +36,7 @@ pub struct Candidates<'a> {
     chances: usize,
     /// Drawn candidates may have values that take the naive solver for ever.
     answer_time: Option<Duration>,
-    /// The seconds that validating and that running have lately taken.
-    costs: Mutex<[f64; 2]>,
+    costs: Mutex<Costs>,
     failures: Mutex<HashMap<String, Finding>>,
     best: Mutex<Option<Finding>>,
     warned: Once,
@@ -95,10 +101,11 @@ impl<'a> Candidates<'a> {
         lock(&self.best).take().unwrap_or_else(|| self.first.clone())
     }
 
-    fn timed<T>(&self, which: usize, work: impl FnOnce() -> T) -> T {
-        let (start, result) = (Instant::now(), work());
-        let mut costs = lock(&self.costs);
-        costs[which] = 0.8 * costs[which] + 0.2 * start.elapsed().as_secs_f64();
+    fn timed<T>(&self, cost: fn(&mut Costs) -> &mut f64, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        let costs = &mut lock(&self.costs);
+        *cost(costs) = 0.8 * *cost(costs) + 0.2 * start.elapsed().as_secs_f64();
         result
     }
 
@@ -109,16 +116,11 @@ impl<'a> Candidates<'a> {
     }
 
     fn attempt(&self, input: &[u8], patience: Option<Duration>) -> Result<Finding> {
-        let attempt = Attempt {
-            patience,
-            answer_by: self.answer_time.map(|time| Instant::now() + time),
-            ..Attempt::new(
-                input,
-                &self.first.case.arguments,
-                StressTest::answer_like(self.first, self.setup.problem),
-            )
-        };
-        self.timed(1, || self.stress.run(self.setup, attempt))
+        let answer_from = StressTest::answer_like(self.first, self.setup.problem);
+        let answer_by = self.answer_time.map(|time| Instant::now() + time);
+        let usual = Attempt::new(input, &self.first.case.arguments, answer_from);
+        let attempt = Attempt { patience, answer_by, ..usual };
+        self.timed(|it| &mut it.running, || self.stress.run(self.setup, attempt))
     }
 
     fn fails_alike(&self, tried: &Finding) -> bool {
@@ -147,7 +149,7 @@ impl<'a> Candidates<'a> {
             return Ok(Trial::Invalid);
         }
         // The cheapest goes first. On an input that may be invalid, the programs get little time.
-        let [validating, running] = *lock(&self.costs);
+        let Costs { validating, running } = *lock(&self.costs);
         let is_run_first = running > 0.0
             && validating > 3.0 * running
             && self.chances == 1
@@ -161,7 +163,7 @@ impl<'a> Candidates<'a> {
         }
         let validate =
             || StressTest::validate(self.setup.problem, input, &self.first.case.arguments);
-        if self.timed(0, validate)?.is_err() {
+        if self.timed(|it| &mut it.validating, validate)?.is_err() {
             return Ok(Trial::Invalid);
         }
         for _ in 0..self.chances {
@@ -204,10 +206,7 @@ impl Oracle for Candidates<'_> {
         *lock(&self.best) = failures.get(&files::hash([input])).cloned();
         failures.retain(|_, finding| finding.case.input.len() <= NAIVE_BYTES);
         let tokens = text::count(text::token_count(input) as u64, "token");
-        self.task.relabel(&format!(
-            "{} on {tokens}, {}",
-            self.first.outcome.verdict(),
-            text::count(input.len() as u64, "byte")
-        ));
+        let bytes = text::count(input.len() as u64, "byte");
+        self.task.relabel(&format!("{} on {tokens}, {bytes}", self.first.outcome.verdict()));
     }
 }

@@ -3,10 +3,10 @@
 use super::StressTest;
 use super::attempt::{AnswerFrom, Attempt};
 use crate::search::Counterexample;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use judge_base::{text, workers};
 use judge_guess::{Guess, NoFit};
-use judge_model::{Conditions, Origin, Problem, Test, Verdict};
+use judge_model::{Cause, Conditions, Limits, Origin, Problem, Test, Verdict};
 use judge_spec::Sizes;
 use std::time::{Duration, Instant};
 
@@ -124,30 +124,17 @@ impl StressTest<'_> {
         let Some(naive) = problem.naive.as_ref().filter(|it| has_work && !it.is_trusted()) else {
             return Ok(());
         };
-        let contestant = naive.enter(judge_model::Limits {
-            seconds: NAIVE_SAMPLE_SECONDS,
-            overtime: 1.0,
-            ..problem.limits
-        })?;
+        let limits = Limits { seconds: NAIVE_SAMPLE_SECONDS, overtime: 1.0, ..problem.limits };
+        let contestant = naive.enter(limits)?;
         let answered = workers::map(self.jobs, samples, |_, test| {
-            let outcome = problem.output_check.attempt(
-                &*contestant,
-                &test.load(problem)?,
-                Conditions::default(),
-            )?;
+            let case = test.load(problem)?;
+            let outcome =
+                problem.output_check.attempt(&*contestant, &case, Conditions::default())?;
             // A brute force is not meant for the large sample.
-            match outcome
-                .cause
-                .filter(|cause| !matches!(cause.verdict(), Verdict::Tle | Verdict::Mle))
-            {
-                Some(cause) => Err(anyhow!(
-                    "the naive solver {} fails the test {}: {cause}{}",
-                    naive.name(),
-                    test.name,
-                    text::stderr_tail(&outcome.stderr)
-                )),
-                None => Ok(()),
-            }
+            let is_wrong = |it: &Cause| !matches!(it.verdict(), Verdict::Tle | Verdict::Mle);
+            let Some(cause) = outcome.cause.filter(is_wrong) else { return Ok(()) };
+            let (name, said) = (naive.name(), text::stderr_tail(&outcome.stderr));
+            bail!("the naive solver {name} fails the test {}: {cause}{said}", test.name)
         });
         answered.map(drop)
     }

@@ -79,12 +79,8 @@ impl StressTest<'_> {
         coverage: &mut Coverage,
     ) -> Result<Option<Counterexample>> {
         let mut source = sources::Given(self.new_case(input.to_vec()));
-        self.among(
-            &mut source,
-            Budget { cases: Some(1), time: None },
-            &objectives::any_failure,
-            coverage,
-        )
+        let budget = Budget { cases: Some(1), time: None };
+        self.among(&mut source, budget, &objectives::any_failure, coverage)
     }
 
     fn among(

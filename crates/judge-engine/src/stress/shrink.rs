@@ -69,11 +69,8 @@ impl StressTest<'_> {
         let is_slow = first.outcome.verdict() == Verdict::Tle;
         let is_flaky = !is_slow && self.is_flaky(first, REPEATS / 4, REPEAT_TIME / 4);
         let same_verdict = |setup: Setup, finding: &Finding| {
-            let attempt = Attempt::new(
-                &finding.case.input,
-                &finding.case.arguments,
-                StressTest::answer_like(first, setup.problem),
-            );
+            let answer_from = StressTest::answer_like(first, setup.problem);
+            let attempt = Attempt::new(&finding.case.input, &finding.case.arguments, answer_from);
             let mut chances =
                 (0..if is_flaky { REPEATS } else { 1 }).map(|_| self.run(setup, attempt));
             chances
@@ -154,10 +151,8 @@ impl Shrink<'_> {
             let is_sample = !matches!(self.found.provenance, Provenance::Drawn);
             let certain = (is_sample && reduction.finding.case.input != first.case.input)
                 .then(|| first.clone());
-            return Ok(Reduction {
-                guessed: Some(Guessed { spec, doubt, examples: None, certain }),
-                ..reduction
-            });
+            let guessed = Some(Guessed { spec, doubt, examples: None, certain });
+            return Ok(Reduction { guessed, ..reduction });
         }
         if workers::must_stop() {
             return Ok(reduction);
@@ -195,16 +190,10 @@ impl Shrink<'_> {
             Err(_) if workers::must_stop() => return Ok((first.clone(), Shrinking::CutShort)),
             candidates => candidates?,
         };
-        let ended = passes(&mut Reducer::new(
-            first.case.input.clone(),
-            &candidates,
-            self.stress.jobs,
-            Some(self.patience),
-        ));
-        Ok((
-            candidates.best(),
-            if ended.is_some() { Shrinking::Finished } else { Shrinking::CutShort },
-        ))
+        let (input, jobs) = (first.case.input.clone(), self.stress.jobs);
+        let ended = passes(&mut Reducer::new(input, &candidates, jobs, Some(self.patience)));
+        let shrinking = if ended.is_some() { Shrinking::Finished } else { Shrinking::CutShort };
+        Ok((candidates.best(), shrinking))
     }
 
     /// Within the guess less the rules `dropped`. Only a much smaller input may break more of them.
