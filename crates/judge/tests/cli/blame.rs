@@ -87,5 +87,5 @@ fn harden_does_not_pass_on_nothing_or_past_a_failing_accepted_solution() {
     );
     folder.script("problems/sum/no.sh", "echo 0");
     folder.write("fixtures/sum/sample.ans", "701\n");
-    folder.judge("harden sum").expect(1, "no.sh should pass, but it gets WA on max");
+    folder.judge("harden sum").expect(1, "no.sh should pass, but it gets WA on sample");
 }
