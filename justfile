@@ -66,7 +66,7 @@ dist:
     rm -rf "dist/$name"
     mkdir -p "dist/$name/completions"
     for binary in {{ binaries }}; do cp "release/$binary" "dist/$name"; done
-    cp -r {{ quote(justfile_directory()) }}/{LICENSE,README.md,docs} "dist/$name"
+    cp -r {{ quote(justfile_directory()) }}/{CHANGELOG.md,LICENSE,README.md,docs} "dist/$name"
     release/judge completions bash > "dist/$name/completions/judge.bash"
     release/judge completions fish > "dist/$name/completions/judge.fish"
     release/judge completions zsh > "dist/$name/completions/_judge"
