@@ -25,9 +25,9 @@ fn terminator(examples: &[Example]) -> Option<Layout> {
     let last = examples[0].lines.last()?.0;
     let is_sign = |token: &[u8]| [&b"0"[..], b"-1", b"END", b"end", b"#", b"*"].contains(&token);
     let ends_so = |it: &Example| matches!(it.lines[..], [_, .., (line, _)] if line == last);
-    let line = Statement::Line(vec![table::unplaced(text::tokens(last).map(table::fixed))]);
+    let line = Statement::line(text::tokens(last).map(table::fixed));
     (examples.iter().all(ends_so) && text::tokens(last).all(is_sign))
-        .then(|| table::unplaced([line]))
+        .then(|| syntax::unplaced([line]))
 }
 
 impl Guess {

@@ -47,7 +47,7 @@ fn spec_of<'a>(
     rules: impl IntoIterator<Item = &'a Rule>,
 ) -> Result<Spec, SpecError> {
     let claims = writing::written(&Vec::from_iter(rules)).into_iter().map(Statement::Rule);
-    Spec::of_tree("the guess", [layout.clone(), table::unplaced(claims)].concat())
+    Spec::of_tree("the guess", [layout.clone(), syntax::unplaced(claims)].concat())
 }
 
 /// Whether a rule of the user's says what a guessed one says, be it wider or narrower.

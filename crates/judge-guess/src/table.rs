@@ -3,7 +3,7 @@
 use crate::Layout;
 use crate::layout::{Block, Count, Cursor, Example, Line, as_count};
 use judge_base::text;
-use judge_spec::syntax::{Formula, Item, Op, Span, Statement};
+use judge_spec::syntax::{Formula, Item, Op, Statement, unplaced};
 
 pub const FILE: usize = 0;
 
@@ -223,18 +223,15 @@ impl<'a> Table<'a> {
         };
         unplaced(nodes.iter().map(|node| match node {
             Node::Line(kinds) => Statement::Line(kinds.iter().map(items).collect()),
-            Node::Repeat(scope, body) => {
-                Statement::Repeat(self.length(*scope), self.statements(body))
-            }
+            Node::Repeat(scope, body) => Statement::Repeat {
+                count: self.length(*scope),
+                round: None,
+                body: self.statements(body),
+            },
         }))
     }
 }
 
 pub fn fixed(token: &[u8]) -> Item {
     Item::Fixed(String::from_utf8_lossy(token).into_owned())
-}
-
-/// Parts of a tree get their places when it is printed.
-pub fn unplaced<T>(parts: impl IntoIterator<Item = T>) -> Vec<(T, Span)> {
-    parts.into_iter().map(|part| (part, 0..0)).collect()
 }

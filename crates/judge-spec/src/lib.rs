@@ -64,7 +64,7 @@ impl Spec {
         let (sources, statements) = Spec::parsed(Sources::default(), name, text)?;
         let claim = |(statement, span)| match statement {
             Statement::Rule(claim) => Ok(claim),
-            Statement::Line(_) | Statement::Repeat(..) => {
+            Statement::Line(_) | Statement::Repeat { .. } => {
                 Err(sources.show(resolve::no_rule(&span)))
             }
         };

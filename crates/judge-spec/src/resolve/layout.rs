@@ -4,7 +4,7 @@ use super::{Resolved, Resolver};
 use crate::error::{Span, mistake};
 use crate::expr::Expr;
 use crate::model::*;
-use crate::syntax::{Formula, Item, Statement};
+use crate::syntax::{BLANK, Formula, Item, Statement};
 
 /// The lists whose lengths are still to be resolved.
 type Counts<'a> = Vec<(usize, &'a Formula)>;
@@ -24,6 +24,25 @@ fn marks(line: &Line) -> Vec<(usize, Vec<u8>)> {
         .collect()
 }
 
+/// What ends a repeat that has no count, given the statement after it in its `scope`.
+fn end_marks(
+    scope: usize,
+    next: Option<&Statement>,
+    head: &Span,
+) -> Resolved<Vec<(usize, Vec<u8>)>> {
+    match next {
+        None if scope == FILE => Ok(Vec::new()),
+        Some(Statement::Line(kinds)) if kinds.len() == 1 && !marks(&kinds[0]).is_empty() => {
+            Ok(marks(&kinds[0]))
+        }
+        _ => Err(mistake(
+            head,
+            "nothing tells where this ends",
+            "give it a count, or follow it with a line of fixed tokens, such as `0 0`",
+        )),
+    }
+}
+
 fn span_of(line: &Line) -> Span {
     line[0].1.start..line[line.len() - 1].1.end
 }
@@ -33,6 +52,9 @@ impl Resolver<'_> {
         &mut self,
         statements: &'a [(Statement, Span)],
     ) -> Resolved<Counts<'a>> {
+        let claims = Statement::claims(statements);
+        let formulas = claims.iter().flat_map(|(claim, _)| claim.formulas());
+        self.is_blank_a_name = formulas.flat_map(Formula::names).any(|name| name == BLANK);
         let mut counts = Vec::new();
         self.open_scope(ScopeKind::File, FILE, &(0..0))?;
         self.block(FILE, statements, &mut counts)?;
@@ -94,38 +116,27 @@ impl Resolver<'_> {
             statements.iter().filter(|(it, _)| !matches!(it, Statement::Rule(_))).peekable();
         while let Some((statement, span)) = layout.next() {
             match statement {
+                _ if statement.is_blank() && !self.is_blank_a_name => {
+                    self.line(scope, &[], counts)?
+                }
                 Statement::Line(kinds) if kinds.len() == 1 => {
                     self.line(scope, &kinds[0], counts)?
                 }
                 Statement::Line(kinds) => self.choice(scope, kinds, counts)?,
-                Statement::Repeat(count, body) => {
+                Statement::Repeat { count, round, body } => {
                     let head = span.start
                         ..count.as_ref().map_or(span.start + "repeat".len(), |it| it.span.end);
                     let list = self.open_scope(ScopeKind::Repeat, scope, &head)?;
+                    round.iter().try_for_each(|name| self.name_round(list, name, &head))?;
                     self.block(list, body, counts)?;
                     if self.model.scopes[list].steps.is_empty() {
-                        return Err(mistake(
-                            span,
-                            "this repeats nothing",
-                            "put a line in it, as in `repeat n { u v }`",
-                        ));
+                        let help = "put a line in it, as in `repeat n { u v }`";
+                        return Err(mistake(span, "this repeats nothing", help));
                     }
-                    self.model.scopes[list].marks = match layout.peek() {
-                        _ if count.is_some() => Vec::new(),
-                        None if scope == FILE => Vec::new(),
-                        Some((Statement::Line(kinds), _))
-                            if kinds.len() == 1 && !marks(&kinds[0]).is_empty() =>
-                        {
-                            marks(&kinds[0])
-                        }
-                        _ => {
-                            return Err(mistake(
-                                &head,
-                                "nothing tells where this ends",
-                                "give it a count, or follow it with a line of fixed tokens, such as `0 0`",
-                            ));
-                        }
-                    };
+                    if count.is_none() {
+                        let next = layout.peek().map(|(next, _)| next);
+                        self.model.scopes[list].marks = end_marks(scope, next, &head)?;
+                    }
                     self.close_list(list, count, counts);
                 }
                 Statement::Rule(_) => {}
@@ -196,6 +207,19 @@ impl Resolver<'_> {
     /// The kind of line that a scope lies in, if any.
     pub(super) fn branch_of(&self, scope: usize) -> Option<usize> {
         self.model.outwards(scope).find(|&it| self.model.scopes[it].kind == ScopeKind::Branch)
+    }
+
+    fn name_round(&mut self, list: usize, name: &str, span: &Span) -> Resolved<()> {
+        let index = self.model.scopes[list].index;
+        self.model.slots[index].name = name.to_string();
+        match self.names.insert(name.to_string(), vec![index]) {
+            Some(_) => Err(mistake(
+                span,
+                format!("`{name}` is in the layout twice"),
+                "give one another name",
+            )),
+            None => Ok(()),
+        }
     }
 
     fn declare(&mut self, scope: usize, name: &str, span: &Span) -> Resolved<()> {

@@ -29,6 +29,7 @@ struct Resolver<'a> {
     /// A name has a slot in each kind of line that it is in.
     names: BTreeMap<String, Vec<usize>>,
     order: usize,
+    is_blank_a_name: bool,
 }
 
 /// Statements past `end_of_file` were added, and have to be rules.

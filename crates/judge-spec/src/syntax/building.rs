@@ -1,6 +1,6 @@
 //! Builds parts of a tree, and takes the plain ones apart. They get their places when printed.
 
-use super::{Claim, Decimal, Form, Formula, Op, Relation};
+use super::{BLANK, Claim, Decimal, Form, Formula, Item, Op, Relation, Span, Statement};
 use crate::properties::{self, PropertyKind};
 
 impl From<Form> for Formula {
@@ -90,4 +90,24 @@ impl Claim {
         let Claim::Property(name, arguments) = self else { return None };
         Some((properties::named(name)?, arguments))
     }
+}
+
+impl Statement {
+    pub fn line(items: impl IntoIterator<Item = Item>) -> Statement {
+        Statement::Line(vec![unplaced(items)])
+    }
+
+    pub fn blank() -> Statement {
+        Statement::line([Item::Name(BLANK.to_string())])
+    }
+
+    pub fn is_blank(&self) -> bool {
+        let Statement::Line(kinds) = self else { return false };
+        matches!(&kinds[..], [items] if matches!(&items[..], [(Item::Name(name), _)] if name == BLANK))
+    }
+}
+
+/// Parts of a tree get their places when it is printed.
+pub fn unplaced<T>(parts: impl IntoIterator<Item = T>) -> Vec<(T, Span)> {
+    parts.into_iter().map(|part| (part, 0..0)).collect()
 }

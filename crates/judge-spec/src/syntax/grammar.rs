@@ -4,7 +4,7 @@ use super::tokens::{self, Decimal, Kind, Token};
 use super::{Claim, Form, Formula, Item, Op, Statement};
 use crate::error::{Mistake, Span, mistake};
 use winnow::combinator::{
-    alt, cut_err, delimited, eof, fail, opt, peek, preceded, repeat, separated, terminated,
+    alt, cut_err, delimited, eof, fail, not, opt, peek, preceded, repeat, separated, terminated,
 };
 use winnow::error::{ContextError, ErrMode};
 use winnow::prelude::*;
@@ -85,6 +85,11 @@ fn name<'a>() -> impl Part<'a, String> {
     token(|token| if let Kind::Name(name) = &token.kind { Some(name.clone()) } else { None })
 }
 
+/// It is a keyword only where no name could stand, so a spec may have it for a name too.
+fn keyword<'a>(word: &'static str) -> impl Part<'a, ()> {
+    name().verify(move |name: &String| name == word).void()
+}
+
 fn operator<'a>(among: &'static [Op]) -> impl Part<'a, Op> {
     token(|token| among.iter().copied().find(|&op| token.kind == Kind::Op(op)))
 }
@@ -113,8 +118,9 @@ fn statement(tokens: &mut Tokens) -> Parsed<Statement> {
     if opt(exactly(Kind::Repeat)).parse_next(tokens)?.is_some() {
         let opening = needed(preceded(ends, mark('{')), "`{`, as in `repeat n { u v }`");
         let body = delimited(opening, statements, needed(mark('}'), "`}`"));
-        return (opt(formula), body)
-            .map(|(count, body)| Statement::Repeat(count, body))
+        let round = || preceded(keyword("as"), name());
+        return (opt(preceded(not((round(), mark('{'))), formula)), opt(round()), body)
+            .map(|(count, round, body)| Statement::Repeat { count, round, body })
             .parse_next(tokens);
     }
     if is_rule(tokens) {

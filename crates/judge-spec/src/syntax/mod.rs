@@ -6,6 +6,7 @@ mod grammar;
 mod printing;
 mod tokens;
 
+pub use building::unplaced;
 pub use chains::{Comparison, comparisons};
 pub(crate) use grammar::parse;
 pub use printing::print;
@@ -14,6 +15,8 @@ pub use tokens::Decimal;
 pub use crate::error::Span;
 
 pub const MOST_DECIMALS: u32 = 18;
+/// Alone in a line of the layout, it stands for an empty line, unless some rule has it for a name.
+pub const BLANK: &str = "blank";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
@@ -80,7 +83,12 @@ pub enum Item {
 pub enum Statement {
     /// Its alternatives.
     Line(Vec<Vec<(Item, Span)>>),
-    Repeat(Option<Formula>, Vec<(Statement, Span)>),
+    Repeat {
+        count: Option<Formula>,
+        /// The name of the round's number.
+        round: Option<String>,
+        body: Vec<(Statement, Span)>,
+    },
     Rule(Claim),
 }
 
@@ -100,7 +108,7 @@ impl Statement {
     pub fn claims(statements: &[(Statement, Span)]) -> Vec<(&Claim, &Span)> {
         let each = statements.iter().flat_map(|(statement, span)| match statement {
             Statement::Rule(claim) => vec![(claim, span)],
-            Statement::Repeat(_, body) => Statement::claims(body),
+            Statement::Repeat { body, .. } => Statement::claims(body),
             Statement::Line(_) => Vec::new(),
         });
         each.collect()

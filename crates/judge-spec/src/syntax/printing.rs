@@ -51,7 +51,7 @@ impl fmt::Display for Formula {
 
 fn fits_a_line(body: &[(Statement, Span)]) -> bool {
     match body {
-        [(Statement::Repeat(_, inner), _)] => fits_a_line(inner),
+        [(Statement::Repeat { body, .. }, _)] => fits_a_line(body),
         _ => body.len() == 1,
     }
 }
@@ -129,12 +129,13 @@ impl Printer {
             Statement::Line(kinds) => {
                 self.parted(kinds, " | ", |printer, items| printer.parted(items, " ", Self::item));
             }
-            Statement::Repeat(count, body) => {
+            Statement::Repeat { count, round, body } => {
                 self.text += "repeat ";
                 if let Some(count) = count {
                     self.formula(count, Binding::Sum);
                     self.text += " ";
                 }
+                self.text.extend(round.iter().map(|round| format!("as {round} ")));
                 let inner = format!("{indent}    ");
                 let [before, after] = match fits_a_line(body) {
                     true => [" ", " "].map(String::from),
@@ -250,7 +251,7 @@ mod tests {
         let text = r#"t
 repeat t {
     n m "'" -1
-    repeat n-1 { repeat 2*m { a[2^n] b[] } }
+    repeat n-1 as i { repeat 2*m { a[2^n] b[] } }
     repeat { 1 x | "ask" l r }
 }
 
