@@ -21,11 +21,16 @@ fn apply(op: Op, a: i128, b: i128) -> Option<i128> {
         Op::Divide => (b != 0).then(|| range::floor_divide(a, b))?,
         Op::Remainder => a.checked_rem_euclid(b)?,
         Op::Power => (b >= 0).then(|| range::power(a, b))?,
-        Op::Min => a.min(b),
+        Op::Min | Op::Either => a.min(b),
         Op::Max => a.max(b),
         Op::Matches => i128::from(a == b),
+        Op::Gcd => gcd(a.abs(), b.abs()),
     };
     (value.abs() < ENDLESS).then_some(value)
+}
+
+fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 fn combine(op: Op, a: Range, b: Range) -> Range {
@@ -37,7 +42,9 @@ fn combine(op: Op, a: Range, b: Range) -> Range {
         Op::Divide => a.divided(b),
         Op::Remainder => a.remainder(b),
         Op::Power => a.raised(b),
-        Op::Min => Range::new(a.low.min(b.low), a.high.min(b.high)),
+        Op::Gcd if a.is_point() && b.is_point() => Range::point(gcd(a.low.abs(), b.low.abs())),
+        Op::Gcd => Range::new(0, a.hull(b).absolute().high),
+        Op::Min | Op::Either => Range::new(a.low.min(b.low), a.high.min(b.high)),
         Op::Max => Range::new(a.low.max(b.low), a.high.max(b.high)),
         Op::Matches => {
             Range::new(i128::from(a.is_point() && a == b), i128::from(!a.meet(b).is_empty()))
@@ -94,10 +101,31 @@ fn operands(op: Op, [a, b]: [Range; 2], wanted: Range) -> [Range; 2] {
         }
         Op::Remainder => [a, b.without(0)],
         Op::Power => [trimmed(a, wanted, |it| it.raised(b)), trimmed(b, wanted, |it| a.raised(it))],
-        Op::Min => [lesser(b, wanted), lesser(a, wanted)],
+        Op::Gcd => [a, b],
+        Op::Min | Op::Either => [lesser(b, wanted), lesser(a, wanted)],
         Op::Max => [greater(b), greater(a)],
         Op::Matches => [matching(a, b), matching(b, a)],
     }
+}
+
+/// What the slots may be if one of two expressions lies in `wanted`: what either of them allows.
+fn either(both: &[Expr; 2], wanted: Range, ranges: &[Range]) -> Option<Vec<(usize, Range)>> {
+    let narrowed = both.each_ref().map(|side| {
+        let mut found = Vec::<(usize, Range)>::new();
+        let mut note = |slot, range: Range| match found.iter_mut().find(|it| it.0 == slot) {
+            Some((_, known)) => *known = known.meet(range),
+            None => found.push((slot, range)),
+        };
+        side.confine(wanted, ranges, &mut note as &mut dyn FnMut(usize, Range))?;
+        Some(found).filter(|found| found.iter().all(|(_, range)| !range.is_empty()))
+    });
+    let [Some(first), Some(second)] = narrowed else {
+        return narrowed.into_iter().flatten().next();
+    };
+    let widened = |(slot, range): (usize, Range)| {
+        Some((slot, range.hull(second.iter().find(|it| it.0 == slot)?.1)))
+    };
+    Some(first.into_iter().filter_map(widened).collect())
 }
 
 impl Expr {
@@ -183,7 +211,7 @@ impl Expr {
         &self,
         wanted: Range,
         ranges: &[Range],
-        narrow: &mut impl FnMut(usize, Range),
+        narrow: &mut (impl FnMut(usize, Range) + ?Sized),
     ) -> Option<()> {
         let own = self.range(ranges);
         let wanted = Some(wanted.meet(own)).filter(|it| !it.is_empty())?;
@@ -198,6 +226,9 @@ impl Expr {
                     .filter(|side| !side.is_empty())
                     .fold(Range::EMPTY, Range::hull);
                 inner.confine(both, ranges, narrow)?;
+            }
+            Expr::Binary(Op::Either, both) if wanted.low == own.low => {
+                either(both, wanted, ranges)?.into_iter().for_each(|(slot, it)| narrow(slot, it));
             }
             Expr::Binary(op, both) => {
                 let [a, b] = operands(*op, both.each_ref().map(|it| it.range(ranges)), wanted);
@@ -223,13 +254,14 @@ mod tests {
 
     fn random_expr(dice: &mut Dice, depth: usize) -> Expr {
         use Op::*;
-        let ops = [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Matches];
+        let ops =
+            [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Matches, Gcd, Either];
         match dice.below(if depth == 0 { 3 } else { 12 }) {
             0 => Expr::Number(dice.between(-3, 4)),
             slot @ (1 | 2) => Expr::Slot(slot - 1),
             3 => Expr::Abs(random_expr(dice, depth - 1).into()),
             _ => Expr::binary(
-                ops[dice.below(9)],
+                ops[dice.below(ops.len())],
                 random_expr(dice, depth - 1),
                 random_expr(dice, depth - 1),
             ),

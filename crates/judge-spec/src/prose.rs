@@ -63,6 +63,13 @@ fn sentence(model: &Model, claim: &Claim) -> Sentence {
                 String::from_utf8_lossy(&Vec::from_iter(class)).into_owned(),
             )
         }
+        Claim::Either(all) => {
+            let formula = |claim| match sentence(model, claim) {
+                Sentence::Formula(tex) => Some(format!("({tex})")),
+                _ => None,
+            };
+            Sentence::Formula(Vec::from_iter(all.iter().filter_map(formula)).join(r" \lor "))
+        }
         Claim::AtPlaces(claim, _) => sentence(model, claim),
         Claim::Property(name, arguments) => {
             Sentence::Property(name.clone(), arguments.iter().map(|it| tex(model, it).0).collect())
@@ -178,8 +185,8 @@ fn tex(model: &Model, formula: &Formula) -> (String, Binding) {
                     format!("{}^{{{}}}", within(left, Binding::Atom), tex(model, right).0),
                     Binding::Power,
                 ),
-                // The last three are only ever written as calls.
-                Op::Multiply | Op::Min | Op::Max | Op::Matches => {
+                // All but the first are only ever written as calls.
+                Op::Multiply | Op::Min | Op::Max | Op::Matches | Op::Gcd | Op::Either => {
                     joined(r"\cdot", [Binding::Product, Binding::Power])
                 }
             }

@@ -66,7 +66,8 @@ fn value(expr: &Expr) -> String {
                 Op::Divide => "divide",
                 Op::Remainder => "modulo",
                 Op::Power => "power",
-                Op::Min => "least",
+                Op::Min | Op::Either => "least",
+                Op::Gcd => "common_divisor",
                 Op::Max => "greatest",
                 Op::Matches => "matches",
             };

@@ -47,6 +47,8 @@ inline Number least(Number a, Number b) { return a < b ? a : b; }
 inline Number greatest(Number a, Number b) { return a < b ? b : a; }
 inline Number matches(Number a, Number b) { return a == b; }
 
+inline Number common_divisor(Number a, Number b) { return b == 0 ? absolute(a) : common_divisor(b, a % b); }
+
 inline Number multiply(Number a, Number b) {
     defined(b == 0 || absolute(a) <= ENDLESS / absolute(b), 0);
     return defined(true, a * b);

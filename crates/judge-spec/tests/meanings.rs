@@ -36,3 +36,16 @@ fn rounds_have_numbers_and_lines_may_be_blank() {
     means("blank; as; 1 <= blank, as <= 2", &["1/2"], &["/2"]);
     is_refused("i; repeat i as i { a }; 1 <= a <= 2", "twice");
 }
+
+#[test]
+fn a_rule_may_hold_in_either_of_two_ways() {
+    means("n; a[n]; 1 <= n <= 99; a = -1 or 1 <= a <= n", &["2/-1 2"], &["2/0 2", "2/3 1"]);
+    means("a b; (a = 0 or a = 1e9); b in {1, 2} or b = a", &["0 0", "0 2"], &["1 1", "0 3"]);
+    let points = "a b c d; 1 <= a, b, c, d <= 2; (a, b) != (c, d)";
+    means(points, &["1 1 1 2", "1 2 2 2"], &["1 2 1 2"]);
+    means("x y z; 1 <= x, y, z <= 3; distinct(x, y, z)", &["3 1 2"], &["1 2 1"]);
+    means("a b; -1e9 <= a, b <= 1e9; gcd(a, b) = 1", &["-4 9", "0 1"], &["6 9", "0 0"]);
+    let kinds = "h w q; repeat q { t x }; 1 <= h, w, q, x <= 99; t in {1, 2}; t != 1 or x <= h";
+    means(kinds, &["1 1 1/2 9"], &["1 1 1/1 9"]);
+    is_refused("n; a[n]; 1 <= n, a <= 9; n = 1 or sorted(a)", "nothing else");
+}

@@ -162,6 +162,7 @@ impl Resolver<'_> {
             }
             Claim::Property(property, arguments) => self.property(property, arguments, span),
             Claim::Chain(lists, relations) => self.chain(&comparisons(lists, relations), span),
+            Claim::Either(_) => self.either(claim, span),
             Claim::AtPlaces(claim, places) => {
                 self.add_claim(claim, span)?;
                 self.require_every_place(claim, places, span)
@@ -223,6 +224,51 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    /// The two sides of a comparison, if they can be compared.
+    pub(super) fn sides(
+        &mut self,
+        [left, right]: [&Formula; 2],
+        relation: Relation,
+        branch: Option<usize>,
+        span: &Span,
+    ) -> Resolved<[Typed; 2]> {
+        self.refuse_two_places([left, right], span)?;
+        let (a, b) = (self.typed(left, branch)?, self.typed(right, branch)?);
+        let is_order = !matches!(relation, Relation::Equals | Relation::Differs);
+        if a.is_word != b.is_word || (a.is_word && is_order) {
+            let what = "a word can only be equal to another word, or differ from it";
+            return Err(mistake(span, what, "its length is `len(s)`"));
+        }
+        for (own, other) in [(&a, &b), (&b, &a)] {
+            if let (&Expr::Slot(slot), 0, Expr::Number(_), 1..) =
+                (&own.expr, own.scale, &other.expr, other.scale)
+            {
+                let name = &self.model.slots[slot].name;
+                return Err(mistake(
+                    span,
+                    format!("`{name}` is a whole number, and this bound is not"),
+                    format!("for a real number, add `decimals({name}) <= 6`"),
+                ));
+            }
+        }
+        Ok([a, b])
+    }
+
+    /// As in `a_i < a_j`, where both would be taken for the same value.
+    fn refuse_two_places(&self, sides: [&Formula; 2], span: &Span) -> Resolved<()> {
+        let names = sides.map(Formula::names).concat();
+        let is_another_place =
+            |a: &str, b: &str| a != b && stem(a) == stem(b) && !self.names.contains_key(b);
+        let has_another =
+            |a: &&&str| stem(a) != **a && names.iter().any(|b| is_another_place(a, b));
+        let Some(name) = names.iter().find(has_another).map(|it| stem(it)) else { return Ok(()) };
+        Err(mistake(
+            span,
+            "a rule sees one value of a list at a time",
+            format!("use `distinct({name})`, `sorted({name})` or `increasing({name})`"),
+        ))
+    }
+
     fn comparison(
         &mut self,
         left: &Formula,
@@ -230,45 +276,11 @@ impl Resolver<'_> {
         right: &Formula,
         span: &Span,
     ) -> Resolved<()> {
-        let names = [left.names(), right.names()].concat();
-        let is_another_place =
-            |a: &str, b: &str| a != b && stem(a) == stem(b) && !self.names.contains_key(b);
-        if let Some(name) =
-            names.iter().find(|a| stem(a) != **a && names.iter().any(|b| is_another_place(a, b)))
-        {
-            let name = stem(name);
-            return Err(mistake(
-                span,
-                "a rule sees one value of a list at a time",
-                format!("use `distinct({name})`, `sorted({name})` or `increasing({name})`"),
-            ));
-        }
         if relation == Relation::Equals && is_word(right) && matches!(left.form, Form::Name(_)) {
             return self.one_of(left, std::slice::from_ref(right), span);
         }
         for branch in self.branches(&[left, right])? {
-            let (a, b) = (self.typed(left, branch)?, self.typed(right, branch)?);
-            if a.is_word != b.is_word
-                || (a.is_word && !matches!(relation, Relation::Equals | Relation::Differs))
-            {
-                return Err(mistake(
-                    span,
-                    "a word can only be equal to another word, or differ from it",
-                    "its length is `len(s)`",
-                ));
-            }
-            for (own, other) in [(&a, &b), (&b, &a)] {
-                if let (&Expr::Slot(slot), 0, Expr::Number(_), 1..) =
-                    (&own.expr, own.scale, &other.expr, other.scale)
-                {
-                    let name = &self.model.slots[slot].name;
-                    return Err(mistake(
-                        span,
-                        format!("`{name}` is a whole number, and this bound is not"),
-                        format!("for a real number, add `decimals({name}) <= 6`"),
-                    ));
-                }
-            }
+            let [a, b] = self.sides([left, right], relation, branch, span)?;
             match relation {
                 Relation::AtMost | Relation::Below => {
                     self.order(a, b, relation == Relation::Below, span)?

@@ -8,6 +8,8 @@ use crate::syntax::{Form, Formula, MOST_DECIMALS, Op};
 use judge_base::text;
 
 const FUNCTIONS: [&str; 8] = ["len", "sum", "count", "index", "min", "max", "abs", "decimals"];
+/// A name of the layout wins over one of these, as in the product `gcd(n - 1)`.
+const MORE_FUNCTIONS: [&str; 1] = ["gcd"];
 
 #[derive(Clone)]
 pub struct Typed {
@@ -301,6 +303,12 @@ impl Resolver<'_> {
                     Ok(combined(op, all, self.number(next, branch)?))
                 })?
             }
+            ("gcd", [first, rest @ ..]) if !rest.is_empty() => {
+                let first = self.integer(first, branch)?;
+                Typed::integer(rest.iter().try_fold(first, |all, next| {
+                    Ok(Expr::binary(Op::Gcd, all, self.integer(next, branch)?))
+                })?)
+            }
             ("decimals", _) => {
                 return Err(mistake(
                     span,
@@ -308,14 +316,17 @@ impl Resolver<'_> {
                     "as in `decimals(x) <= 6`",
                 ));
             }
-            _ if FUNCTIONS.contains(&function) => {
+            _ if FUNCTIONS.contains(&function) || MORE_FUNCTIONS.contains(&function) => {
                 return Err(mistake(
                     span,
                     format!("`{function}` takes other arguments"),
-                    "as in `len(s)`, `sum(a)`, `count(s, \"x\")`, `index(a)` and `abs(x)`",
+                    "as in `len(s)`, `sum(a)`, `count(s, \"x\")`, `index(a)`, `abs(x)` and `gcd(a, b)`",
                 ));
             }
-            _ => return Err(mistake(span, text::unknown("function", function, FUNCTIONS), "")),
+            _ => {
+                let known = FUNCTIONS.into_iter().chain(MORE_FUNCTIONS);
+                return Err(mistake(span, text::unknown("function", function, known), ""));
+            }
         })
     }
 

@@ -1,5 +1,6 @@
 //! From statements to a [`Model`]: the layout first, then the rules, then what follows from them.
 
+mod alternatives;
 mod claims;
 mod finish;
 mod formulas;

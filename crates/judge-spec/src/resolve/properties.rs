@@ -5,7 +5,7 @@ use crate::error::{Span, mistake};
 use crate::expr::Expr::{self, Number};
 use crate::model::*;
 use crate::properties::{self, Check, PropertyKind};
-use crate::syntax::{Form, Formula, Op};
+use crate::syntax::{Form, Formula, Op, Relation};
 use judge_base::text;
 
 impl Resolver<'_> {
@@ -20,6 +20,9 @@ impl Resolver<'_> {
             let place = span.start..span.start + name.len();
             return Err(mistake(&place, unknown, "any other rule needs a comparison"));
         };
+        if *kind == properties::distinct::PROPERTY && self.are_single(arguments)? {
+            return self.all_differ(arguments, span);
+        }
         let (vertices, columns) = match (&kind.check, arguments) {
             (Check::Value { .. }, _) => {
                 return arguments.iter().try_for_each(|it| self.value_property(kind, it, span));
@@ -70,6 +73,27 @@ impl Resolver<'_> {
         let property = Property { kind, list, columns: all, vertices, span: span.clone() };
         self.imply_bounds(&property)?;
         self.model.properties.push(property);
+        Ok(())
+    }
+
+    /// Whether there are several, and each has one value in the whole input.
+    fn are_single(&self, formulas: &[Formula]) -> Resolved<bool> {
+        let mut is_single = formulas.len() > 1;
+        for formula in formulas {
+            for name in formula.names() {
+                let slots = self.slots_named(name, &formula.span)?;
+                is_single &= slots.iter().all(|&it| self.model.slots[it].scope == FILE);
+            }
+        }
+        Ok(is_single)
+    }
+
+    fn all_differ(&mut self, formulas: &[Formula], span: &Span) -> Resolved<()> {
+        for (place, later) in formulas.iter().enumerate() {
+            for earlier in &formulas[..place] {
+                self.add_claim(&earlier.is(Relation::Differs, later), span)?;
+            }
+        }
         Ok(())
     }
 

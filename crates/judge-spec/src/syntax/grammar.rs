@@ -1,7 +1,7 @@
 //! From tokens to statements.
 
 use super::tokens::{self, Decimal, Kind, Token};
-use super::{Claim, Form, Formula, Item, Op, Statement};
+use super::{Claim, Form, Formula, Item, Op, Relation, Statement};
 use crate::error::{Mistake, Span, mistake};
 use winnow::combinator::{
     alt, cut_err, delimited, eof, fail, not, opt, peek, preceded, repeat, separated, terminated,
@@ -185,11 +185,53 @@ fn formulas(tokens: &mut Tokens) -> Parsed<Vec<Formula>> {
 /// With any places after it, as statements give them.
 fn claim(tokens: &mut Tokens) -> Parsed<Claim> {
     let places = delimited(mark('('), plain_claim, needed(mark(')'), "`)`"));
-    let (claim, places) = (plain_claim, opt(places)).parse_next(tokens)?;
+    let (claim, places) = (alternatives, opt(places)).parse_next(tokens)?;
     Ok(match places {
         Some(places) => Claim::AtPlaces(claim.into(), places.into()),
         None => claim,
     })
+}
+
+fn alternatives(tokens: &mut Tokens) -> Parsed<Claim> {
+    let mut all: Vec<Claim> = separated(1.., alternative, keyword("or")).parse_next(tokens)?;
+    Ok(if all.len() == 1 { all.remove(0) } else { Claim::Either(all) })
+}
+
+/// Whether a bracket opens here that holds such a token, outside any inner bracket.
+fn encloses(tokens: &[Token], is_wanted: impl Fn(&Kind) -> bool) -> bool {
+    let mut depth = 0;
+    for token in tokens {
+        match &token.kind {
+            Kind::Mark('(') => depth += 1,
+            Kind::Mark(')') => depth -= 1,
+            kind if depth == 1 && is_wanted(kind) => return true,
+            _ => {}
+        }
+        if depth <= 0 {
+            break;
+        }
+    }
+    false
+}
+
+fn alternative(tokens: &mut Tokens) -> Parsed<Claim> {
+    if encloses(tokens, |it| matches!(it, Kind::Relation(_) | Kind::In)) {
+        delimited(mark('('), alternatives, needed(mark(')'), "`)`")).parse_next(tokens)
+    } else if encloses(tokens, |it| *it == Kind::Mark(',')) {
+        different_tuples(tokens)
+    } else {
+        plain_claim(tokens)
+    }
+}
+
+/// Two tuples differ if some pair of their parts does.
+fn different_tuples(tokens: &mut Tokens) -> Parsed<Claim> {
+    let tuple = || delimited(mark('('), formulas, mark(')'));
+    let sign = needed(exactly(Kind::Relation(Relation::Differs)), "`!=`, between two tuples");
+    let left = terminated(needed(tuple(), "a tuple"), sign).parse_next(tokens)?;
+    let alike = tuple().verify(|right: &Vec<Formula>| right.len() == left.len());
+    let right = needed(alike, "a tuple of the same length").parse_next(tokens)?;
+    Ok(Claim::Either(left.iter().zip(&right).map(|(a, b)| a.is(Relation::Differs, b)).collect()))
 }
 
 fn plain_claim(tokens: &mut Tokens) -> Parsed<Claim> {

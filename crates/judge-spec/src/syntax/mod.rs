@@ -31,6 +31,9 @@ pub enum Op {
     Max,
     /// 1 if the two are equal, else 0. It is how `count` counts.
     Matches,
+    Gcd,
+    /// The lesser of two slacks. A slack is at most 0 just where some comparison holds.
+    Either,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +70,8 @@ pub enum Claim {
     OneOf(Vec<Formula>, Vec<Formula>),
     Letters(Vec<Formula>, Vec<u8>),
     Property(String, Vec<Formula>),
+    /// At least one of them holds.
+    Either(Vec<Claim>),
     /// A claim, and the places that a statement says it is for, as in `(1 <= i <= n)`.
     AtPlaces(Box<Claim>, Box<Claim>),
 }
@@ -126,6 +131,7 @@ impl Claim {
             Claim::Chain(lists, _) => lists.iter().flatten().collect(),
             Claim::OneOf(names, values) => names.iter().chain(values).collect(),
             Claim::Letters(all, _) | Claim::Property(_, all) => all.iter().collect(),
+            Claim::Either(all) => all.iter().flat_map(Claim::formulas).collect(),
             Claim::AtPlaces(claim, _) => claim.formulas(),
         }
     }

@@ -99,6 +99,8 @@ fn spelling(op: Op) -> Result<(&'static str, [Binding; 2]), &'static str> {
         Op::Min => Err("min"),
         Op::Max => Err("max"),
         Op::Matches => Err("count"),
+        Op::Gcd => Err("gcd"),
+        Op::Either => Err("min"),
     }
 }
 
@@ -190,6 +192,7 @@ impl Printer {
                 self.listed("", names, &format!(" in {}", class(letters)))
             }
             Claim::Property(name, arguments) => self.listed(&format!("{name}("), arguments, ")"),
+            Claim::Either(all) => self.parted(all, " or ", Self::claim),
             Claim::AtPlaces(claim, places) => {
                 self.claim(claim);
                 self.text += " (";
@@ -261,6 +264,7 @@ repeat t {
 s in [\-.0-9abc]
 w in {"yes", '"'}
 tree(n, u + 1, v + 1)
+a = -1 or 1 <= a <= gcd(n, m) or b in {1, 2}
 "#;
         let mut tree = parse(&text).unwrap();
         let spans = format!("{tree:?}");
