@@ -43,6 +43,8 @@ pub struct Slot {
     pub choices: Option<Vec<i128>>,
     /// Whether a later list of the same length needs its values.
     pub is_kept: bool,
+    /// Whether its value is the code of a letter.
+    pub is_letter: bool,
     /// If it is a size: through how many nested lists it decides how much is printed. One that only
     /// bounds other names has 0.
     pub sizing_depth: Option<u32>,
@@ -58,6 +60,23 @@ pub enum SlotKind {
     Total,
     /// Worked out at the end of each round.
     Term(Expr),
+    /// Looked up at the end of each round. Where there is no such place, it is 0.
+    Lookup(Lookup),
+}
+
+pub enum Lookup {
+    /// The value that a kept slot had in a round of its list.
+    Value { slot: usize, place: Expr },
+    /// The code of a letter of a word that is compared.
+    Letter { word: Expr, place: Expr },
+}
+
+/// What a list's earlier rounds hand to the present one. It starts at 0.
+pub struct Carry {
+    pub slot: usize,
+    pub source: usize,
+    /// Whether it is the sum of them all, and not just the last.
+    pub adds_up: bool,
 }
 
 pub struct Word {
@@ -65,6 +84,8 @@ pub struct Word {
     pub length: usize,
     /// Letters, and the slots that count them.
     pub counts: Vec<(u8, usize)>,
+    /// Places, and the slots that have the code of the letter there, or else 0.
+    pub picks: Vec<(Expr, usize)>,
     pub properties: Vec<(&'static PropertyKind, Span)>,
     /// Whether its value is ever compared.
     pub is_compared: bool,
@@ -99,6 +120,7 @@ pub struct Scope {
     /// Slots of earlier lists of the same length, whose values it goes through again.
     pub twins: Vec<usize>,
     pub terms: Vec<usize>,
+    pub carries: Vec<Carry>,
     /// What each round adds to: totals with a term, and properties with their arguments.
     pub adds: Vec<(usize, usize)>,
     pub feeds: Vec<(usize, Vec<usize>)>,
@@ -183,6 +205,41 @@ impl Fold {
             Fold::Sum => Range::ALL.clamp(total + term),
             Fold::Min => total.min(term),
             Fold::Max => total.max(term),
+        }
+    }
+}
+
+/// The item at a place that counts from 1.
+pub fn at_place<T>(items: &[T], place: i128) -> Option<&T> {
+    items.get(usize::try_from(place - 1).ok()?)
+}
+
+impl Carry {
+    pub fn after(&self, carried: i128, value: i128) -> i128 {
+        if self.adds_up { Fold::Sum.add(carried, value) } else { value }
+    }
+}
+
+impl Slot {
+    /// For one of a scope's `terms`. `kept` is by slot, and `spellings` by a word's value.
+    #[inline]
+    pub fn work_out(
+        &self,
+        slot_value: &impl Fn(usize) -> i128,
+        kept: &[Vec<i128>],
+        spellings: &[impl AsRef<[u8]>],
+    ) -> Option<i128> {
+        match &self.kind {
+            SlotKind::Term(expr) => expr.value(slot_value),
+            SlotKind::Lookup(Lookup::Value { slot, place }) => {
+                Some(at_place(&kept[*slot], place.value(slot_value)?).copied().unwrap_or(0))
+            }
+            SlotKind::Lookup(Lookup::Letter { word, place }) => {
+                let word = at_place(spellings, word.value(slot_value)? + 1);
+                let place = place.value(slot_value)?;
+                Some(word.and_then(|it| at_place(it.as_ref(), place)).map_or(0, |&it| it.into()))
+            }
+            _ => None,
         }
     }
 }

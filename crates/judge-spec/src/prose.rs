@@ -148,6 +148,9 @@ fn tex(model: &Model, formula: &Formula) -> (String, Binding) {
         Form::Name(name) => {
             atom(tex_of_name(name) + if is_in_row(model, name) { "_i" } else { "" })
         }
+        Form::At(name, places) => {
+            atom(format!("{}_{{{}}}", tex_of_name(name), listed(model, places)))
+        }
         Form::Bars(inner) => atom(format!("|{}|", tex(model, inner).0)),
         Form::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
             ("sum", [inner]) => (format!(r"\sum {}", within(inner, Binding::Power)), Binding::Sum),
@@ -156,6 +159,9 @@ fn tex(model: &Model, formula: &Formula) -> (String, Binding) {
                 if is_in_row(model, name) || is_word(model, name) =>
             {
                 atom(format!("|{}|", tex_of_name(name)))
+            }
+            ("prev", [Formula { form: Form::Name(name), .. }]) if is_in_row(model, name) => {
+                atom(tex_of_name(name) + "_{i-1}")
             }
             ("abs", [inner]) => atom(format!("|{}|", tex(model, inner).0)),
             ("index", [Formula { form: Form::Name(name), .. }]) if is_in_row(model, name) => {

@@ -168,9 +168,17 @@ impl Writer<'_> {
             }
         }
         for &term in &scope.terms {
-            if let SlotKind::Term(expr) = &model.slots[term].kind {
-                code.extend(self.set(term, &value(expr)));
-            }
+            let worked_out = match &model.slots[term].kind {
+                SlotKind::Term(expr) => value(expr),
+                SlotKind::Lookup(Lookup::Value { slot, place }) => {
+                    format!("at_place(kept[{slot}], {})", value(place))
+                }
+                SlotKind::Lookup(Lookup::Letter { word, place }) => {
+                    format!("at_place(spellings[{}], {})", value(word), value(place))
+                }
+                _ => continue,
+            };
+            code.extend(self.set(term, &worked_out));
         }
         for &(total, term) in &scope.adds {
             let Total { fold, slot, .. } = model.totals[total];
@@ -212,11 +220,18 @@ impl Writer<'_> {
                 .filter(|&&it| model.slots[it].is_kept)
                 .map(|slot| format!("kept[{slot}].clear();")),
         );
+        code.extend(scope.carries.iter().map(|carry| format!("v[{}] = 0;", carry.slot)));
         code.extend(["Number rounds = 0;".to_string(), format!("while ({goes_on}) {{")]);
         let twins = scope.twins.iter().map(|slot| format!("v[{slot}] = kept[{slot}][rounds];"));
+        let carry_on = |Carry { slot, source, adds_up }: &Carry| match adds_up {
+            true => format!("v[{slot}] = add(v[{slot}], v[{source}]);"),
+            false => format!("v[{slot}] = v[{source}];"),
+        };
         let body = twins
             .chain(self.set(scope.index, "++rounds"))
-            .chain([format!("count_round(), round{id}();")]);
+            .chain(scope.carries.iter().flat_map(|carry| self.checks(carry.slot)))
+            .chain([format!("count_round(), round{id}();")])
+            .chain(scope.carries.iter().map(carry_on));
         code.extend(body.map(|line| format!("    {line}")).chain(["}".to_string()]));
         for &id in &scope.properties {
             let Property { kind, columns, vertices, span, .. } = &model.properties[id];
@@ -281,6 +296,9 @@ impl Writer<'_> {
             id,
             &if word.is_compared { format!("value_of({text})") } else { "0".to_string() },
         ));
+        for (place, pick) in &word.picks {
+            code.extend(self.set(*pick, &format!("at_place({text}, {})", value(place))));
+        }
         code
     }
 }

@@ -19,6 +19,7 @@ static std::string text;
 static size_t at = 0, line = 1, token_line = 1, empty_rounds = 0;
 static bool is_at_line_start = true;
 static std::map<std::string, Number> word_values;
+static std::map<Number, std::string> spellings;
 
 inline void need(bool holds, const char *what) {
     if (!holds) {
@@ -107,7 +108,14 @@ inline Number read_number(const char *name, size_t scale, size_t fewest_decimals
 }
 
 inline Number value_of(const std::string &word) {
-    return word_values.emplace(word, word_values.size()).first->second;
+    const Number value = word_values.emplace(word, word_values.size()).first->second;
+    spellings.emplace(value, word);
+    return value;
+}
+
+// Places count from 1. Where there is no such place, the value is 0.
+template <class Items> Number at_place(const Items &items, Number place) {
+    return place >= 1 && place <= Number(items.size()) ? items[place - 1] : 0;
 }
 
 inline bool has_marks(const Marks &marks) {

@@ -49,3 +49,36 @@ fn a_rule_may_hold_in_either_of_two_ways() {
     means(kinds, &["1 1 1/2 9"], &["1 1 1/1 9"]);
     is_refused("n; a[n]; 1 <= n, a <= 9; n = 1 or sorted(a)", "nothing else");
 }
+
+#[test]
+fn a_value_has_a_place_and_a_neighbour() {
+    let list = |rules: &str| format!("n; a[n]; 1 <= n <= 200; -9 <= a <= 1e9; {rules}");
+    means(&list("a[1] = 1; a[n] >= 1; a[3] = 7"), &["1/1", "3/1 0 7"], &["1/2", "2/1 0"]);
+    means(&list("a != prev(a)"), &["1/0", "3/1 2 1"], &["2/4 4"]);
+    means(&list("prefix(a) >= 0"), &["2/2 -2"], &["1/-1", "3/2 -3 9"]);
+    means(&list("a[1] <= a[n]"), &["3/1 9 1"], &["3/2 9 1"]);
+    means(&format!("{}; x; 1 <= x <= 300; a[x] != 5", list("a <= 9")), &["1/5/2"], &["2/1 5/2"]);
+    means(
+        "n; repeat n as i { a[n] }; 1 <= n <= 30; 0 <= a <= 9; a[i][i] = 0",
+        &["2/0 1/1 0"],
+        &["2/0 1/1 1"],
+    );
+    is_refused("n; repeat n as i { a }; 1 <= n, a <= 9; a[i - 1] < a", "prev(a)");
+    is_refused(&list("sum(prev(a)) = 0"), "only a comparison");
+}
+
+#[test]
+fn a_letter_has_a_place() {
+    means(
+        "s; s in [0-9]; len(s) <= 99; s[1] != \"0\"; s[9] = \"1\"",
+        &["10"],
+        &["01", "999999999"],
+    );
+    let grid = |before: &str, after: &str| {
+        let rules = "1 <= x <= h <= 30; 1 <= y <= w <= 30; len(s) = w; s in [.#]; s[x][y] = \".\"";
+        format!("h w {before}; repeat h {{ s }}; {after}; {rules}")
+    };
+    means(&grid("x y", ""), &["2 2 1 2/#./##"], &["2 2 2 1/#./##"]);
+    means(&grid("", "repeat 3 { x y }"), &["1 2/#./1 2/1 2/1 2"], &["1 2/#./1 2/1 1/1 2"]);
+    is_refused("s; s in [01]; len(s) = 2; s[1] = 1", "a letter in quotes");
+}

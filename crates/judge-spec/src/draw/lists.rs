@@ -110,6 +110,7 @@ impl<'a> Drawer<'a> {
             scope.totals.iter().map(|&it| model.term_range(&model.totals[it], &self.ranges)),
         );
         let (was_retrying, first_byte) = (self.is_retrying, self.out.len());
+        let mut carried = vec![0; scope.carries.len()];
         for place in 0..length {
             let (byte, was_at_line_start, fuel) =
                 (self.out.len(), self.is_at_line_start, self.fuel);
@@ -123,6 +124,9 @@ impl<'a> Drawer<'a> {
                     .twins
                     .iter()
                     .for_each(|&slot| self.ranges[slot] = Range::point(self.kept[slot][place]));
+                for (carry, &value) in scope.carries.iter().zip(&carried) {
+                    self.ranges[carry.slot] = Range::point(value);
+                }
                 self.is_retrying = was_retrying || turn > 0;
                 let round = Round { scope: id, is_careful: has_lists || turn >= FIRST_CAREFUL_TRY };
                 let drawn = self
@@ -151,6 +155,9 @@ impl<'a> Drawer<'a> {
             }
             self.fuel += ROUND_FUEL;
             plans.iter_mut().for_each(Plan::advance);
+            for (carry, value) in scope.carries.iter().zip(&mut carried) {
+                *value = carry.after(*value, self.ranges[carry.source].low);
+            }
             kept.iter().for_each(|&slot| self.kept[slot].push(self.ranges[slot].low));
             // The first rounds of a shared sum may be twice their share.
             let is_heading_past =

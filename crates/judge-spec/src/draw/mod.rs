@@ -77,7 +77,9 @@ struct Drawer<'a> {
     /// For each total and each property, what the rounds so far come to.
     totals: Vec<i128>,
     rows: Vec<Rows>,
+    /// The value of each word that is compared, and each value's word.
     words: HashMap<Vec<u8>, i128>,
+    spellings: Vec<Vec<u8>>,
 }
 
 /// A search has other seeds to try, so it gives up on a small input sooner.
@@ -150,6 +152,7 @@ impl<'a> Drawer<'a> {
             totals: vec![0; model.totals.len()],
             rows: Vec::from_iter(model.properties.iter().map(|_| Rows::default())),
             words: model.words.iter().cloned().zip(0..).collect(),
+            spellings: model.words.clone(),
         }
     }
 
@@ -220,13 +223,10 @@ impl<'a> Drawer<'a> {
             }
         }
         for &term in &scope.terms {
-            let Slot { kind: SlotKind::Term(expr), span, .. } = &self.model.slots[term] else {
-                continue;
-            };
-            let value = expr
-                .value(&|slot| self.ranges[slot].low)
-                .filter(|&it| self.ranges[term].contains(it));
-            self.ranges[term] = Range::point(value.ok_or(Failure::Stuck(span))?);
+            let own = &self.model.slots[term];
+            let value = own.work_out(&|slot| self.ranges[slot].low, &self.kept, &self.spellings);
+            let value = value.filter(|&it| self.ranges[term].contains(it));
+            self.ranges[term] = Range::point(value.ok_or(Failure::Stuck(&own.span))?);
             self.check_in_row(term)?;
         }
         self.finish_round(scope)

@@ -9,13 +9,17 @@ use crate::range::Range;
 impl<'a> Drawer<'a> {
     pub(super) fn word(&mut self, id: usize, word: &'a Word, round: Round) -> Drawn<'a> {
         let slot = &self.model.slots[id];
-        let text = match &slot.choices {
+        let mut text = match &slot.choices {
             Some(_) => {
                 let value = self.draw_slot(id, slot.order, round)?;
                 self.model.words[value as usize].clone()
             }
             None => self.new_word(id, word, round)?,
         };
+        for (place, pick) in &word.picks {
+            let letters = if slot.choices.is_some() { &[][..] } else { &word.letters };
+            self.mend_letter(&mut text, place.range(&self.ranges).low, *pick, letters)?;
+        }
         let counts = word
             .counts
             .iter()
@@ -27,11 +31,41 @@ impl<'a> Drawer<'a> {
         }
         self.out.extend(&text);
         if word.is_compared {
-            let next = self.words.len() as i128;
-            self.ranges[id] = Range::point(*self.words.entry(text).or_insert(next));
+            let value = self.words.entry(text).or_insert_with_key(|text| {
+                self.spellings.push(text.clone());
+                self.spellings.len() as i128 - 1
+            });
+            self.ranges[id] = Range::point(*value);
             self.check_in_row(id)?;
         }
         if round.is_careful { self.narrow(slot.order, round) } else { Ok(()) }
+    }
+
+    /// Keeps the letter at a place if the rules allow it, and else puts one of `letters` there.
+    fn mend_letter(
+        &mut self,
+        text: &mut [u8],
+        place: i128,
+        pick: usize,
+        letters: &[u8],
+    ) -> Drawn<'a> {
+        let Some(&own) = at_place(text, place) else {
+            self.ranges[pick] = Range::point(0);
+            return Ok(());
+        };
+        let (model, slot) = (self.model, &self.model.slots[pick]);
+        let suits = |letter: &u8| {
+            let value = |it: usize| if it == pick { (*letter).into() } else { self.ranges[it].low };
+            slot.checks.iter().all(|&it| model.rules[it].holds(model, &value) == Some(true))
+        };
+        let allowed = match suits(&own) {
+            true => vec![own],
+            false => letters.iter().copied().filter(suits).collect(),
+        };
+        let letter = *self.dice.pick(&allowed).ok_or(Failure::Stuck(&slot.span))?;
+        text[place as usize - 1] = letter;
+        self.ranges[pick] = Range::point(letter.into());
+        Ok(())
     }
 
     fn new_word(&mut self, id: usize, word: &'a Word, round: Round) -> Drawn<'a, Vec<u8>> {

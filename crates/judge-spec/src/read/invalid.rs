@@ -69,10 +69,11 @@ impl<O> Reader<'_, O> {
         slots.sort_by_key(|&slot| std::cmp::Reverse((self.model.slots[slot].order, slot)));
         slots.dedup();
         let describe = |slot: usize| {
-            let (Slot { name, scale, .. }, value, mut shown) =
+            let (Slot { name, scale, is_letter, .. }, value, mut shown) =
                 (&self.model.slots[slot], self.values[slot], Vec::new());
             match self.words.iter().find(|it| self.model.word(slot).is_some() && *it.1 == value) {
                 Some((word, _)) => shown = [b"\"", *word, b"\""].concat(),
+                None if *is_letter => shown = vec![b'"', value as u8, b'"'],
                 None if value.abs() > LARGEST => shown.extend(b"out of range"),
                 None => write_number(&mut shown, value, *scale, 0),
             }

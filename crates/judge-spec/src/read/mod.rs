@@ -51,7 +51,9 @@ pub struct Reader<'a, O> {
     kept: Vec<Vec<i128>>,
     /// For each property, the values that it is about and the line of each row.
     rows: Vec<(Vec<i128>, Vec<u32>)>,
+    /// The value of each word that is compared, and each value's word.
     words: HashMap<&'a [u8], i128>,
+    spellings: Vec<&'a [u8]>,
 }
 
 impl<'a, O: Observer> Reader<'a, O> {
@@ -78,6 +80,7 @@ impl<'a, O: Observer> Reader<'a, O> {
             kept: vec![Vec::new(); model.slots.len()],
             rows: vec![Default::default(); model.properties.len()],
             words: model.words.iter().map(Vec::as_slice).zip(0..).collect(),
+            spellings: model.words.iter().map(Vec::as_slice).collect(),
         };
         reader.round(FILE).map_err(|invalid| *invalid)?;
         if reader.at < text.len() {
@@ -134,12 +137,11 @@ impl<'a, O: Observer> Reader<'a, O> {
             }
         }
         for &term in &scope.terms {
-            let Slot { kind: SlotKind::Term(expr), span, .. } = &self.model.slots[term] else {
-                continue;
-            };
-            let value = expr.value(&|slot| self.values[slot]);
-            self.values[term] = value
-                .ok_or_else(|| self.against(self.lines[0], "a value cannot be worked out", span))?;
+            let own = &self.model.slots[term];
+            let value = own.work_out(&|slot| self.values[slot], &self.kept, &self.spellings);
+            self.values[term] = value.ok_or_else(|| {
+                self.against(self.lines[0], "a value cannot be worked out", &own.span)
+            })?;
             self.check(term)?;
         }
         for &(total, term) in &scope.adds {
@@ -209,6 +211,7 @@ impl<'a, O: Observer> Reader<'a, O> {
         let scope = &self.model.scopes[id];
         self.observer.list_start(id);
         let mut rounds = 0;
+        scope.carries.iter().for_each(|carry| self.values[carry.slot] = 0);
         while count.map_or_else(|| !self.is_at_end_of(scope), |count| (rounds as i128) < count) {
             self.rounds_left = self.rounds_left.checked_sub(1).ok_or_else(|| {
                 self.against(self.lines[0], "there are too many empty rounds", &scope.span)
@@ -217,8 +220,12 @@ impl<'a, O: Observer> Reader<'a, O> {
             rounds += 1;
             self.values[scope.index] = rounds as i128;
             self.check(scope.index)?;
+            scope.carries.iter().try_for_each(|carry| self.check(carry.slot))?;
             self.observer.round_start(id);
             self.round(id)?;
+            for carry @ &Carry { slot, source, .. } in &scope.carries {
+                self.values[slot] = carry.after(self.values[slot], self.values[source]);
+            }
         }
         self.observer.list_end(id);
         for &property in &scope.properties {
@@ -299,7 +306,15 @@ impl<'a, O: Observer> Reader<'a, O> {
         self.at += token.len();
         self.observer.token(id, token, value);
         self.set(id, value);
-        self.check(id)
+        self.check(id)?;
+        if let SlotKind::Word(word) = &slot.kind {
+            for (place, pick) in &word.picks {
+                let letter = place.value(&|it| self.values[it]).and_then(|it| at_place(token, it));
+                self.values[*pick] = letter.map_or(0, |&it| it.into());
+                self.check(*pick)?;
+            }
+        }
+        Ok(())
     }
 
     fn number(&self, slot: &Slot) -> Read<(&'a [u8], i128)> {
@@ -343,7 +358,13 @@ impl<'a, O: Observer> Reader<'a, O> {
             kind.flaw_in_word(token, &word.letters)
                 .map_or(Ok(()), |what| Err(self.against(self.lines[0], &what, span)))?;
         }
-        let next = self.words.len() as i128;
-        Ok((token, if word.is_compared { *self.words.entry(token).or_insert(next) } else { 0 }))
+        Ok((token, if word.is_compared { self.value_of(token) } else { 0 }))
+    }
+
+    fn value_of(&mut self, word: &'a [u8]) -> i128 {
+        *self.words.entry(word).or_insert_with(|| {
+            self.spellings.push(word);
+            self.spellings.len() as i128 - 1
+        })
     }
 }

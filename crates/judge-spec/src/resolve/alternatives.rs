@@ -30,6 +30,7 @@ fn joined(op: Op, slacks: Vec<Expr>) -> Expr {
 
 impl Resolver<'_> {
     pub(super) fn either(&mut self, claim: &Claim, span: &Span) -> Resolved<()> {
+        self.is_place_known_first = self.knows_place_first(&claim.formulas());
         for branch in self.shared_branches(&claim.formulas(), span)? {
             let slack = self.slack_of(claim, branch, span)?;
             self.add_slack(slack, span)?;
@@ -37,7 +38,9 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    /// The rule also holds by any of the [escapes](Self::escapes) that its formulas have left.
     pub(super) fn add_slack(&mut self, slack: Expr, span: &Span) -> Resolved<()> {
+        let slack = joined(Op::Either, self.escapes.drain(..).chain([slack]).collect());
         self.add_rule([slack, Expr::Number(0)], Test::AtMost, span, false)
     }
 

@@ -1,5 +1,6 @@
 //! Rules as they are written become comparisons between expressions.
 
+use super::alternatives::slack;
 use super::formulas::{Typed, stem};
 use super::{Resolved, Resolver};
 use crate::error::{Span, mistake};
@@ -81,6 +82,7 @@ impl Resolver<'_> {
                     letters: Vec::new(),
                     length,
                     counts: Vec::new(),
+                    picks: Vec::new(),
                     properties: Vec::new(),
                     is_compared: false,
                 };
@@ -233,7 +235,7 @@ impl Resolver<'_> {
         span: &Span,
     ) -> Resolved<[Typed; 2]> {
         self.refuse_two_places([left, right], span)?;
-        let (a, b) = (self.typed(left, branch)?, self.typed(right, branch)?);
+        let (a, b) = (self.beside(left, right, branch)?, self.beside(right, left, branch)?);
         let is_order = !matches!(relation, Relation::Equals | Relation::Differs);
         if a.is_word != b.is_word || (a.is_word && is_order) {
             let what = "a word can only be equal to another word, or differ from it";
@@ -279,8 +281,13 @@ impl Resolver<'_> {
         if relation == Relation::Equals && is_word(right) && matches!(left.form, Form::Name(_)) {
             return self.one_of(left, std::slice::from_ref(right), span);
         }
+        self.is_place_known_first = self.knows_place_first(&[left, right]);
         for branch in self.branches(&[left, right])? {
             let [a, b] = self.sides([left, right], relation, branch, span)?;
+            if !self.escapes.is_empty() {
+                self.add_slack(slack([a, b], relation), span)?;
+                continue;
+            }
             match relation {
                 Relation::AtMost | Relation::Below => {
                     self.order(a, b, relation == Relation::Below, span)?

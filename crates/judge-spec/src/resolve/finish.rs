@@ -84,6 +84,7 @@ impl Model {
         let mut gathered = folded.chain(list.feeds.iter().flat_map(|(_, slots)| slots));
         let is_on_its_own = list.count.is_some()
             && list.terms.is_empty()
+            && list.carries.is_empty()
             && list.twins.is_empty()
             && !list.inner_rules.iter().any(names_place)
             && gathered.all(|&slot| slot != list.index);

@@ -9,7 +9,7 @@ use judge_base::text;
 
 const FUNCTIONS: [&str; 8] = ["len", "sum", "count", "index", "min", "max", "abs", "decimals"];
 /// A name of the layout wins over one of these, as in the product `gcd(n - 1)`.
-const MORE_FUNCTIONS: [&str; 1] = ["gcd"];
+const MORE_FUNCTIONS: [&str; 3] = ["gcd", "prev", "prefix"];
 
 #[derive(Clone)]
 pub struct Typed {
@@ -55,7 +55,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn is_word(&self, formula: &Formula) -> bool {
+    pub(super) fn is_word(&self, formula: &Formula) -> bool {
         let Form::Name(name) = &formula.form else { return false };
         self.slots_named(name, &formula.span).is_ok_and(|slots| self.model.word(slots[0]).is_some())
     }
@@ -89,7 +89,7 @@ impl Resolver<'_> {
                 {
                     self.folds_a_row(arguments)
                 }
-                Form::Name(name) => (names.push((name, &part.span)), true).1,
+                Form::Name(name) | Form::At(name, _) => (names.push((name, &part.span)), true).1,
                 Form::Call(name, _) if self.names.contains_key(name) => {
                     (names.push((name, &part.span)), true).1
                 }
@@ -208,6 +208,7 @@ impl Resolver<'_> {
                 span,
                 branch,
             )?,
+            Form::At(name, places) => self.by_place(name, places, span, branch)?,
             Form::Call(function, arguments) => self.call(function, arguments, span, branch)?,
             Form::Binary(op, left, right) => self.binary(*op, left, right, branch)?,
         };
@@ -293,8 +294,14 @@ impl Resolver<'_> {
                     self.model.scopes[self.list_of(self.model.slots[slot].scope, span)?].index,
                 ))
             }
+            ("prev" | "prefix", [inner]) => {
+                self.carried(inner, function == "prefix", span, branch)?
+            }
             _ if self.is_total(function, arguments) => {
-                self.total(function, arguments, span, branch)?
+                let outer_escapes = self.escapes.len();
+                let total = self.total(function, arguments, span, branch)?;
+                self.refuse_escapes(outer_escapes, span)?;
+                total
             }
             ("min" | "max", [first, rest @ ..]) => {
                 let op = if function == "min" { Op::Min } else { Op::Max };

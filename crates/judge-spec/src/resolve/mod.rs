@@ -5,6 +5,7 @@ mod claims;
 mod finish;
 mod formulas;
 mod layout;
+mod neighbours;
 mod places;
 mod properties;
 mod totals;
@@ -31,6 +32,10 @@ struct Resolver<'a> {
     names: BTreeMap<String, Vec<usize>>,
     order: usize,
     is_blank_a_name: bool,
+    /// The [slacks](alternatives) under which the rule at hand names a value that is not there.
+    escapes: Vec<Expr>,
+    /// Whether the rule at hand can be kept while the list that it has a place of is read.
+    is_place_known_first: bool,
 }
 
 /// Statements past `end_of_file` were added, and have to be rules.
@@ -69,8 +74,14 @@ fn with_claims(
     let mut resolver = Resolver { source, ..Resolver::default() };
     let counts = resolver.lay_out(statements)?;
     claims.iter().try_for_each(|(claim, span)| resolver.set_kinds(claim, span))?;
-    counts.into_iter().try_for_each(|(scope, count)| resolver.set_count(scope, count))?;
-    claims.iter().try_for_each(|(claim, span)| resolver.add_claim(claim, span))?;
+    for (scope, count) in counts {
+        resolver.set_count(scope, count)?;
+        resolver.refuse_escapes(0, &count.span)?;
+    }
+    for (claim, span) in claims {
+        resolver.add_claim(claim, span)?;
+        resolver.refuse_escapes(0, span)?;
+    }
     resolver.finish()
 }
 
@@ -101,6 +112,7 @@ impl Resolver<'_> {
             checks: Vec::new(),
             choices: None,
             is_kept: false,
+            is_letter: false,
             sizing_depth: None,
         });
         Ok(self.model.slots.len() - 1)

@@ -334,16 +334,12 @@ fn atom(tokens: &mut Tokens) -> Parsed<Formula> {
         _ => None,
     });
     let closing = || needed(mark(')'), "`)`");
-    let arguments = delimited((joined(), mark('(')), formulas, closing());
-    let index = preceded(
-        (joined(), peek(mark('['))),
-        needed(fail, "the name alone, as a rule holds for every value of it"),
-    );
-    let named = (name(), opt(alt((arguments, index)))).map(|(name, arguments)| match arguments {
-        Some(arguments) => Form::Call(name, arguments),
-        None => Form::Name(name),
-    });
     let inner = || needed(formula, "a number or a name");
+    let arguments = delimited((joined(), mark('(')), formulas, closing());
+    let call = (name(), arguments).map(|(name, arguments)| Form::Call(name, arguments));
+    let place = delimited((joined(), mark('[')), inner(), needed(mark(']'), "`]`"));
+    let at = (name(), repeat(1.., place)).map(|(name, places)| Form::At(name, places));
+    let named = alt((call, at, name().map(Form::Name)));
     let grouped = delimited(mark('('), inner(), closing()).map(|it| it.form);
     let bars =
         delimited(mark('|'), inner(), needed(mark('|'), "`|`")).map(|it| Form::Bars(it.into()));

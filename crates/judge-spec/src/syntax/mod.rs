@@ -59,6 +59,8 @@ pub enum Form {
     Name(String),
     Binary(Op, Box<Formula>, Box<Formula>),
     Call(String, Vec<Formula>),
+    /// `a[1]` and `s[x][y]`: a value or a letter by its places.
+    At(String, Vec<Formula>),
     /// `|x|`: a word's length, or a number's size.
     Bars(Box<Formula>),
 }
@@ -145,7 +147,9 @@ impl Formula {
         }
         match &self.form {
             Form::Binary(_, left, right) => [left, right].iter().for_each(|it| it.walk(visit)),
-            Form::Call(_, arguments) => arguments.iter().for_each(|it| it.walk(visit)),
+            Form::Call(_, arguments) | Form::At(_, arguments) => {
+                arguments.iter().for_each(|it| it.walk(visit))
+            }
             Form::Bars(inner) => inner.walk(visit),
             Form::Number(_) | Form::Word(_) | Form::Name(_) => {}
         }
@@ -154,7 +158,7 @@ impl Formula {
     pub fn names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         self.walk(&mut |part| {
-            if let Form::Name(name) = &part.form {
+            if let Form::Name(name) | Form::At(name, _) = &part.form {
                 names.push(name.as_str());
             }
             true

@@ -109,9 +109,12 @@ fn binding(form: &Form) -> Binding {
         Form::Number(Decimal { units: ..0, .. }) => Binding::Negation,
         Form::Binary(Op::Subtract, left, _) if **left == Formula::whole(0) => Binding::Negation,
         Form::Binary(op, ..) => spelling(*op).map_or(Binding::Atom, |(_, [own, _])| own),
-        Form::Number(_) | Form::Word(_) | Form::Name(_) | Form::Call(..) | Form::Bars(_) => {
-            Binding::Atom
-        }
+        Form::Number(_)
+        | Form::Word(_)
+        | Form::Name(_)
+        | Form::Call(..)
+        | Form::At(..)
+        | Form::Bars(_) => Binding::Atom,
     }
 }
 
@@ -217,6 +220,10 @@ impl Printer {
             Form::Word(word) => self.text += &quoted(word),
             Form::Name(name) => self.text += name,
             Form::Call(name, arguments) => self.listed(&format!("{name}("), arguments, ")"),
+            Form::At(name, places) => {
+                self.text += name;
+                places.chunks_mut(1).for_each(|place| self.listed("[", place, "]"));
+            }
             Form::Bars(inner) => self.listed("|", std::slice::from_mut(inner), "|"),
             Form::Binary(_, zero, right) if own == Binding::Negation => {
                 zero.span = self.text.len()..self.text.len() + 1;
@@ -262,6 +269,7 @@ repeat t {
 -(a + b) != (-2)^(n + 1) - 2^n * (-1.25)
 |s| = min(n, 10000) (1 <= i <= n)
 s in [\-.0-9abc]
+s[x][y + 1] = "."
 w in {"yes", '"'}
 tree(n, u + 1, v + 1)
 a = -1 or 1 <= a <= gcd(n, m) or b in {1, 2}
