@@ -6,6 +6,8 @@
 
 use crate::error::Span;
 use crate::expr::Expr;
+use crate::long_integers;
+use crate::pattern::Pattern;
 use crate::properties::PropertyKind;
 use crate::range::Range;
 use std::ops::RangeInclusive;
@@ -79,6 +81,21 @@ pub struct Carry {
     pub adds_up: bool,
 }
 
+/// A bound on an integer of any length.
+pub struct LongEnd {
+    pub limit: Limit,
+    pub is_upper: bool,
+    pub is_strict: bool,
+    pub span: Span,
+}
+
+pub enum Limit {
+    Constant(Vec<u8>),
+    /// An earlier such integer, which is compared.
+    Slot(usize),
+}
+
+#[derive(Default)]
 pub struct Word {
     pub letters: Vec<u8>,
     pub length: usize,
@@ -87,6 +104,9 @@ pub struct Word {
     /// Places, and the slots that have the code of the letter there, or else 0.
     pub picks: Vec<(Expr, usize)>,
     pub properties: Vec<(&'static PropertyKind, Span)>,
+    pub patterns: Vec<(Pattern, Span)>,
+    /// It is an integer of any length if it has these.
+    pub ends: Vec<LongEnd>,
     /// Whether its value is ever compared.
     pub is_compared: bool,
 }
@@ -212,6 +232,24 @@ impl Fold {
 /// The item at a place that counts from 1.
 pub fn at_place<T>(items: &[T], place: i128) -> Option<&T> {
     items.get(usize::try_from(place - 1).ok()?)
+}
+
+impl LongEnd {
+    pub fn limit<'a>(
+        &'a self,
+        slot_value: impl Fn(usize) -> i128,
+        spellings: &'a [impl AsRef<[u8]>],
+    ) -> &'a [u8] {
+        match &self.limit {
+            Limit::Constant(digits) => digits,
+            Limit::Slot(slot) => spellings[slot_value(*slot) as usize].as_ref(),
+        }
+    }
+
+    pub fn admits(&self, integer: &[u8], limit: &[u8]) -> bool {
+        let order = long_integers::compare(integer, limit);
+        if order.is_eq() { !self.is_strict } else { order.is_lt() == self.is_upper }
+    }
 }
 
 impl Carry {

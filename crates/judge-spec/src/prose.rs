@@ -4,12 +4,14 @@ use crate::model::{Model, ScopeKind};
 use crate::syntax::{Claim, Decimal, Form, Formula, Op, Relation, Statement};
 use crate::{Spec, write_number};
 
-/// Every string but a property's name and a class of letters is TeX.
+/// Every string but a property's name, a class of letters and a pattern is TeX.
 #[derive(Debug, PartialEq)]
 pub enum Sentence {
     Formula(String),
     /// The words, and their letters with ranges joined, as in `a-z`.
     Letters(String, String),
+    /// The words, and their regular expression.
+    Pattern(String, String),
     Property(String, Vec<String>),
 }
 
@@ -63,6 +65,7 @@ fn sentence(model: &Model, claim: &Claim) -> Sentence {
                 String::from_utf8_lossy(&Vec::from_iter(class)).into_owned(),
             )
         }
+        Claim::Matches(names, pattern) => Sentence::Pattern(list(names), pattern.clone()),
         Claim::Either(all) => {
             let formula = |claim| match sentence(model, claim) {
                 Sentence::Formula(tex) => Some(format!("({tex})")),

@@ -2,8 +2,10 @@
 //! as `read.rs` does, and a test holds the two together.
 
 use crate::Spec;
+use crate::error::Span;
 use crate::expr::Expr;
 use crate::model::*;
+use crate::pattern::Pattern;
 use crate::properties::{self, Check};
 use crate::syntax::Op;
 
@@ -106,7 +108,7 @@ impl Writer<'_> {
         )
     }
 
-    fn need(&self, condition: &str, rule: &crate::error::Span) -> String {
+    fn need(&self, condition: &str, rule: &Span) -> String {
         format!("need({condition}, {});", string(self.0.sources.quote(rule).as_bytes()))
     }
 
@@ -249,6 +251,33 @@ impl Writer<'_> {
         code
     }
 
+    /// `text` is the variable that holds the word.
+    fn spelling(&self, word: &Word, text: &str) -> Vec<String> {
+        let of_end = |LongEnd { limit, is_upper, is_strict, span }: &LongEnd| {
+            let limit = match limit {
+                Limit::Constant(digits) => string(digits),
+                Limit::Slot(slot) => format!("spellings[v[{slot}]]"),
+            };
+            let sign =
+                [if *is_upper { "<" } else { ">" }, if *is_strict { "" } else { "=" }].concat();
+            self.need(&format!("compare_integers({text}, {limit}) {sign} 0"), span)
+        };
+        let of_pattern = |(pattern, span): &(Pattern, Span)| {
+            let states = pattern.steps.iter().zip(pattern.ending(0)).map(|(steps, accepts)| {
+                let steps = String::from_iter(
+                    steps.iter().map(|(letter, to)| format!("{{{letter}, {to}}},")),
+                );
+                format!("{{{accepts}, {{{steps}}}}},")
+            });
+            let table = format!(
+                "static const std::vector<State> states = {{{}}};",
+                String::from_iter(states)
+            );
+            format!("{{ {table} {} }}", self.need(&format!("is_accepted({text}, states)"), span))
+        };
+        word.ends.iter().map(of_end).chain(word.patterns.iter().map(of_pattern)).collect()
+    }
+
     fn token(&self, id: usize) -> Vec<String> {
         let (model, slot) = (&self.0.model, &self.0.model.slots[id]);
         let name = string(slot.name.as_bytes());
@@ -271,6 +300,7 @@ impl Writer<'_> {
         if slot.choices.is_none() {
             code.push(format!("need({text}.find_first_not_of({letters}) == std::string::npos, {name} \" of its own letters\");"));
         }
+        code.extend(self.spelling(word, &text));
         code.push(format!("v[{}] = {text}.size();", word.length));
         code.extend(word.counts.iter().map(|(letter, count)| {
             format!("v[{count}] = std::count({text}.begin(), {text}.end(), char({letter}));")

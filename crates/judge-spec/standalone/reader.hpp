@@ -118,6 +118,28 @@ template <class Items> Number at_place(const Items &items, Number place) {
     return place >= 1 && place <= Number(items.size()) ? items[place - 1] : 0;
 }
 
+// Below 0 if `a` is less than `b`. Only `a` is from the input.
+inline int compare_integers(const std::string &a, const std::string &b) {
+    const bool is_negative = a[0] == '-';
+    const bool are_digits = a.find_first_not_of("0123456789", is_negative) == std::string::npos;
+    need(a == "0" || (a[is_negative] >= '1' && are_digits), "an integer");
+    if (is_negative != (b[0] == '-')) return is_negative ? -1 : 1;
+    const int order = a.size() == b.size() ? a.compare(b) : a.size() < b.size() ? -1 : 1;
+    return is_negative ? -order : order;
+}
+
+// Of a regular expression: whether a word may end here, and where each letter leads.
+typedef std::pair<bool, std::map<int, size_t>> State;
+
+inline bool is_accepted(const std::string &word, const std::vector<State> &states) {
+    size_t state = 0;
+    for (char letter : word) {
+        if (!states[state].second.count(letter)) return false;
+        state = states[state].second.at(letter);
+    }
+    return states[state].first;
+}
+
 inline bool has_marks(const Marks &marks) {
     const std::string rest = text.substr(at, text.find_first_of("\n\r", at) - at) + " ";
     for (const auto &mark : marks) {

@@ -82,3 +82,25 @@ fn a_letter_has_a_place() {
     means(&grid("", "repeat 3 { x y }"), &["1 2/#./1 2/1 2/1 2"], &["1 2/#./1 2/1 1/1 2"]);
     is_refused("s; s in [01]; len(s) = 2; s[1] = 1", "a letter in quotes");
 }
+
+#[test]
+fn an_integer_may_have_any_length() {
+    let (nines, power) = ("9".repeat(99), format!("1{}", "0".repeat(99)));
+    means("x; 1 <= x < 10^99", &["1", &nines], &["0", "01", "-1", "1-1", &power]);
+    means("x; |x| <= 10^99", &["0", &format!("-{power}")], &["-0", &format!("-{nines}9")]);
+    means("l r; 0 <= l < r <= 5 * 10^99 + 1", &[&format!("{nines} {power}")], &["10 9", "7 7"]);
+    let top = "340282366920938463463374607431768211456";
+    means("x; 2^64 <= x <= 2^128", &[top], &["18446744073709551615", &top.replace("456", "457")]);
+    is_refused("x; 1 <= x <= 10^99; x % 2 = 0", "a number is needed");
+    is_refused("x; x <= 10^99", "no lower bound");
+}
+
+#[test]
+fn a_word_may_have_a_pattern() {
+    means(r#"s; s matches "([01]\d|2[0-3]):[0-5]\d""#, &["23:59"], &["24:00", "23:599"]);
+    means(r#"n; s; 1 <= n <= 99; len(s) = n; s matches "[A-Z][a-z]*""#, &["2/Ab"], &["2/AB"]);
+    means(r#"s; s matches "(ab)+|c"; len(s) <= 99"#, &["abab", "c"], &["aba", "abc"]);
+    means(r#"s; s matches "[a-z]+( [a-z]+)*"; s in [ab ]; len(s) <= 9"#, &["a b"], &["a  b", "c"]);
+    is_refused(r#"s; s matches "(a""#, "unclosed group");
+    is_refused(r#"s; s matches "a{9999}""#, "too many states");
+}

@@ -21,6 +21,7 @@ pub struct Wording {
     pub no_more_limits: &'static str,
     pub separator: &'static str,
     letters: &'static str,
+    pattern: &'static str,
     property: fn(&PropertyKind) -> &'static str,
 }
 
@@ -39,7 +40,8 @@ static ENGLISH: Wording = Wording {
     subtask_columns: ["Subtask", "Points", "Further limits"],
     no_more_limits: "None",
     separator: "; ",
-    letters: "{all} has only the characters {class}",
+    letters: "{all} has only the characters {code}",
+    pattern: "{all} matches the regular expression {code}",
     property: |it| it.english,
 };
 
@@ -58,7 +60,8 @@ static CHINESE: Wording = Wording {
     subtask_columns: ["子任务", "分值", "附加限制"],
     no_more_limits: "无",
     separator: "；",
-    letters: "{all} 仅包含字符 {class}",
+    letters: "{all} 仅包含字符 {code}",
+    pattern: "{all} 匹配正则表达式 {code}",
     property: |it| it.chinese,
 };
 
@@ -82,12 +85,15 @@ impl Wording {
             [only] => format!("${only}$"),
             _ => format!("$({})$", parts.join(", ")),
         };
+        let with_code = |words: &str, names: &str, code: &str| {
+            words
+                .replace("{all}", &format!("${names}$"))
+                .replace("{code}", &format!("`` {code} ``"))
+        };
         match sentence {
             Sentence::Formula(tex) => format!("${tex}$"),
-            Sentence::Letters(names, class) => self
-                .letters
-                .replace("{all}", &format!("${names}$"))
-                .replace("{class}", &format!("`` {class} ``")),
+            Sentence::Letters(names, class) => with_code(self.letters, names, class),
+            Sentence::Pattern(names, pattern) => with_code(self.pattern, names, pattern),
             Sentence::Property(name, arguments) => {
                 let pattern = properties::named(name).map_or("{all}", self.property);
                 let (first, others) = arguments.split_at(1);

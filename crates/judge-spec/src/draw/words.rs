@@ -2,9 +2,11 @@
 
 use super::style::Values;
 use super::{Drawer, Drawn, Failure, MOST_BYTES, Round};
+use crate::long_integers::{self, compare};
 use crate::model::*;
 use crate::properties::Plan;
 use crate::range::Range;
+use std::cmp::{max_by, min_by};
 
 impl<'a> Drawer<'a> {
     pub(super) fn word(&mut self, id: usize, word: &'a Word, round: Round) -> Drawn<'a> {
@@ -14,6 +16,8 @@ impl<'a> Drawer<'a> {
                 let value = self.draw_slot(id, slot.order, round)?;
                 self.model.words[value as usize].clone()
             }
+            None if !word.ends.is_empty() => self.long_integer(id, word, round)?,
+            None if !word.patterns.is_empty() => self.matching_word(id, word, round)?,
             None => self.new_word(id, word, round)?,
         };
         for (place, pick) in &word.picks {
@@ -66,6 +70,44 @@ impl<'a> Drawer<'a> {
         text[place as usize - 1] = letter;
         self.ranges[pick] = Range::point(letter.into());
         Ok(())
+    }
+
+    fn long_integer(&mut self, id: usize, word: &'a Word, round: Round) -> Drawn<'a, Vec<u8>> {
+        let limit = |end: &LongEnd| end.limit(|it| self.ranges[it].low, &self.spellings).to_vec();
+        let limits = Vec::from_iter(word.ends.iter().map(|end| (end, limit(end))));
+        let stuck = Failure::Stuck(&word.ends[0].span);
+        let ends = long_integers::tightest(limits.iter().map(|(end, it)| (end.is_upper, &it[..])));
+        let [low, high] = ends.ok_or(stuck)?;
+        let lengths = self.ranges[word.length].meet(long_integers::lengths(low, high));
+        self.ranges[word.length] = Some(lengths).filter(|it| !it.is_empty()).ok_or(stuck)?;
+        let length = self.draw_slot(word.length, self.model.slots[id].order, round)? as usize;
+        let mut text = self.letters(id, b"0123456789", length);
+        let needs_sign = high[0] == b'-' || length > high.len();
+        let is_negative = low[0] == b'-' && length > 1 && (needs_sign || self.dice.one_in(2));
+        let first = usize::from(is_negative);
+        text[..first].fill(b'-');
+        if text[first] == b'0' && length > 1 {
+            text[first] = b'1';
+        }
+        let text = max_by(min_by(&text[..], high, |a, b| compare(a, b)), low, |a, b| compare(a, b));
+        limits
+            .iter()
+            .all(|(end, limit)| end.admits(text, limit))
+            .then(|| text.to_vec())
+            .ok_or(stuck)
+    }
+
+    /// It is drawn as any other word, and then mended.
+    fn matching_word(&mut self, id: usize, word: &'a Word, round: Round) -> Drawn<'a, Vec<u8>> {
+        let ((pattern, span), lengths) = (&word.patterns[0], self.ranges[word.length]);
+        let wish = self.wish(word.length, lengths);
+        let [wish, least, most] =
+            [wish, lengths.low, lengths.high].map(|it| it.min(MOST_BYTES as i128) as usize);
+        let length = pattern.length_near(wish, least, most).ok_or(Failure::Stuck(span))?;
+        self.wishes[word.length].push(length as i128);
+        let mut text = self.new_word(id, word, round)?;
+        pattern.mend(&mut text, &mut self.dice).ok_or(Failure::Stuck(span))?;
+        Ok(text)
     }
 
     fn new_word(&mut self, id: usize, word: &'a Word, round: Round) -> Drawn<'a, Vec<u8>> {

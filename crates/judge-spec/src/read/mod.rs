@@ -2,6 +2,7 @@
 
 mod flat;
 mod invalid;
+mod words;
 
 pub use invalid::Invalid;
 
@@ -327,44 +328,5 @@ impl<'a, O: Observer> Reader<'a, O> {
             most => self.unexpected(&format!("{name}, with {fewest} to {most} decimals")),
         })?;
         Ok((token, value))
-    }
-
-    fn word(&mut self, slot: &Slot, word: &Word) -> Read<(&'a [u8], i128)> {
-        let token = self.peek(word.letters.contains(&b' '));
-        if token.is_empty() && self.model.ranges[word.length].low > 0 {
-            return Err(self.unexpected(&slot.name));
-        }
-        let mut counts = [0u32; 256];
-        token.iter().for_each(|&letter| counts[usize::from(letter)] += 1);
-        let known: usize =
-            word.letters.iter().map(|&letter| counts[usize::from(letter)] as usize).sum();
-        if known < token.len() && self.checks_rules && slot.choices.is_none() {
-            let stray = token.iter().position(|letter| !word.letters.contains(letter)).unwrap_or(0);
-            let what = format!(
-                "letter {} of {} is \"{}\", which is not among its letters",
-                stray + 1,
-                slot.name,
-                text::escape(&token[stray..=stray])
-            );
-            return Err(Box::new(Invalid { line: self.lines[0], what, rule: None }));
-        }
-        self.set(word.length, token.len() as i128);
-        word.counts
-            .iter()
-            .for_each(|&(letter, count)| self.set(count, counts[usize::from(letter)].into()));
-        self.check(word.length)?;
-        word.counts.iter().try_for_each(|&(_, count)| self.check(count))?;
-        for (kind, span) in word.properties.iter().filter(|_| self.checks_rules) {
-            kind.flaw_in_word(token, &word.letters)
-                .map_or(Ok(()), |what| Err(self.against(self.lines[0], &what, span)))?;
-        }
-        Ok((token, if word.is_compared { self.value_of(token) } else { 0 }))
-    }
-
-    fn value_of(&mut self, word: &'a [u8]) -> i128 {
-        *self.words.entry(word).or_insert_with(|| {
-            self.spellings.push(word);
-            self.spellings.len() as i128 - 1
-        })
     }
 }

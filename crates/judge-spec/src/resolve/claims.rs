@@ -6,6 +6,7 @@ use super::{Resolved, Resolver};
 use crate::error::{Span, mistake};
 use crate::expr::Expr;
 use crate::model::*;
+use crate::pattern;
 use crate::properties::{self, Check};
 use crate::syntax::{
     Claim, Comparison, Decimal, Form, Formula, MOST_DECIMALS, Relation, comparisons,
@@ -33,6 +34,9 @@ impl Resolver<'_> {
             Claim::Letters(names, letters) => {
                 names.iter().try_for_each(|name| self.make_word(name, Some(letters)))
             }
+            Claim::Matches(names, text) => names
+                .iter()
+                .try_for_each(|name| self.make_word(name, Some(&pattern::letters_for(text)))),
             Claim::OneOf(names, values) if values.iter().any(is_word) => {
                 names.iter().try_for_each(|name| self.make_word(name, None))
             }
@@ -59,14 +63,14 @@ impl Resolver<'_> {
         }
     }
 
-    fn all_slots(&self, name: &Formula) -> Resolved<Vec<usize>> {
+    pub(super) fn all_slots(&self, name: &Formula) -> Resolved<Vec<usize>> {
         let Form::Name(text) = &name.form else {
             return Err(mistake(&name.span, "expected a name", ""));
         };
         Ok(self.slots_named(text, &name.span)?.to_vec())
     }
 
-    fn make_word(&mut self, name: &Formula, letters: Option<&[u8]>) -> Resolved<()> {
+    pub(super) fn make_word(&mut self, name: &Formula, letters: Option<&[u8]>) -> Resolved<()> {
         for slot in self.all_slots(name)? {
             let Slot { scope, order, scale, .. } = self.model.slots[slot];
             if scale > 0 {
@@ -78,14 +82,7 @@ impl Resolver<'_> {
                     self.model.slots[slot].span.clone(),
                 );
                 let length = self.add_slot(&label, &span, scope, SlotKind::Measure, order - 1)?;
-                let word = Word {
-                    letters: Vec::new(),
-                    length,
-                    counts: Vec::new(),
-                    picks: Vec::new(),
-                    properties: Vec::new(),
-                    is_compared: false,
-                };
+                let word = Word { length, ..Word::default() };
                 self.model.slots[slot].kind = SlotKind::Word(word);
             }
             if let (SlotKind::Word(word), Some(letters)) =
@@ -159,6 +156,9 @@ impl Resolver<'_> {
     pub(super) fn add_claim(&mut self, claim: &Claim, span: &Span) -> Resolved<()> {
         match claim {
             Claim::Letters(..) => Ok(()),
+            Claim::Matches(names, text) => {
+                names.iter().try_for_each(|name| self.add_pattern(name, text, span))
+            }
             Claim::OneOf(names, values) => {
                 names.iter().try_for_each(|name| self.one_of(name, values, span))
             }
@@ -175,6 +175,10 @@ impl Resolver<'_> {
     /// A kind of line may lack a link of the chain, and has to keep the rest.
     fn chain(&mut self, all: &[Comparison], span: &Span) -> Resolved<()> {
         for &Comparison { left, relation, right, sign } in all {
+            if self.is_long(left) || self.is_long(right) {
+                self.add_long_end(left, relation, right, span)?;
+                continue;
+            }
             let is_in_branch = |it| self.branches(&[it]).is_ok_and(|all| all != [None]);
             let is_needed = sign.is_some() || is_in_branch(left) || is_in_branch(right);
             if is_needed && decimals_of(left).or(decimals_of(right)).is_none() {

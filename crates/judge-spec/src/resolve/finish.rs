@@ -11,6 +11,7 @@ const LARGEST_SIZE: i128 = 10_000_000;
 
 impl Resolver<'_> {
     pub(super) fn finish(mut self) -> Resolved<Model> {
+        self.finish_long_integers()?;
         (0..self.model.slots.len()).try_for_each(|slot| self.finish_word(slot))?;
         let mut model = self.model;
         model.index();
@@ -113,7 +114,9 @@ impl Model {
                 (None, true, _) => ("lower bound", format!("add a rule such as `{name} >= 0`")),
                 (None, ..) => (
                     "upper bound",
-                    format!("add a rule such as `{name} <= 100`; values go up to 10^30"),
+                    format!(
+                        "add a rule such as `{name} <= 100`; past 10^30, the bound has to be a constant"
+                    ),
                 ),
             };
             return Err(mistake(span, format!("`{name}` has no {lack}"), help));

@@ -8,6 +8,7 @@ mod layout;
 mod neighbours;
 mod places;
 mod properties;
+mod spellings;
 mod totals;
 
 use crate::error::{Mistake, Span, mistake};
@@ -32,6 +33,8 @@ struct Resolver<'a> {
     names: BTreeMap<String, Vec<usize>>,
     order: usize,
     is_blank_a_name: bool,
+    /// The slots of the integers of any length.
+    long_integers: Vec<usize>,
     /// The [slacks](alternatives) under which the rule at hand names a value that is not there.
     escapes: Vec<Expr>,
     /// Whether the rule at hand can be kept while the list that it has a place of is read.
@@ -74,6 +77,7 @@ fn with_claims(
     let mut resolver = Resolver { source, ..Resolver::default() };
     let counts = resolver.lay_out(statements)?;
     claims.iter().try_for_each(|(claim, span)| resolver.set_kinds(claim, span))?;
+    resolver.find_long_integers(claims)?;
     for (scope, count) in counts {
         resolver.set_count(scope, count)?;
         resolver.refuse_escapes(0, &count.span)?;

@@ -147,7 +147,7 @@ fn is_rule(tokens: &[Token]) -> bool {
             Kind::Mark('}') if braces == 0 => break,
             Kind::Mark(mark @ ('{' | '}')) => braces += if mark == '{' { 1 } else { -1 },
             Kind::Mark(mark @ ('[' | ']')) => in_length = mark == '[',
-            Kind::Relation(_) | Kind::In => return true,
+            Kind::Relation(_) | Kind::In | Kind::Pattern(_) => return true,
             Kind::Mark('(') if !in_length => return true,
             _ => {}
         }
@@ -236,6 +236,10 @@ fn different_tuples(tokens: &mut Tokens) -> Parsed<Claim> {
 
 fn plain_claim(tokens: &mut Tokens) -> Parsed<Claim> {
     let mut first = formulas(tokens)?;
+    if let [Token { kind: Kind::Pattern(pattern), .. }, rest @ ..] = tokens {
+        *tokens = rest;
+        return Ok(Claim::Matches(first, pattern.clone()));
+    }
     let letters =
         token(
             |token| {

@@ -71,6 +71,8 @@ pub enum Claim {
     Chain(Vec<Vec<Formula>>, Vec<Relation>),
     OneOf(Vec<Formula>, Vec<Formula>),
     Letters(Vec<Formula>, Vec<u8>),
+    /// Words, and a regular expression.
+    Matches(Vec<Formula>, String),
     Property(String, Vec<Formula>),
     /// At least one of them holds.
     Either(Vec<Claim>),
@@ -132,7 +134,9 @@ impl Claim {
         match self {
             Claim::Chain(lists, _) => lists.iter().flatten().collect(),
             Claim::OneOf(names, values) => names.iter().chain(values).collect(),
-            Claim::Letters(all, _) | Claim::Property(_, all) => all.iter().collect(),
+            Claim::Letters(all, _) | Claim::Matches(all, _) | Claim::Property(_, all) => {
+                all.iter().collect()
+            }
             Claim::Either(all) => all.iter().flat_map(Claim::formulas).collect(),
             Claim::AtPlaces(claim, _) => claim.formulas(),
         }

@@ -194,6 +194,9 @@ impl Printer {
             Claim::Letters(names, letters) => {
                 self.listed("", names, &format!(" in {}", class(letters)))
             }
+            Claim::Matches(names, pattern) => {
+                self.listed("", names, &format!(" matches {}", quoted(pattern)))
+            }
             Claim::Property(name, arguments) => self.listed(&format!("{name}("), arguments, ")"),
             Claim::Either(all) => self.parted(all, " or ", Self::claim),
             Claim::AtPlaces(claim, places) => {
@@ -270,6 +273,7 @@ repeat t {
 |s| = min(n, 10000) (1 <= i <= n)
 s in [\-.0-9abc]
 s[x][y + 1] = "."
+s matches "[A-Z] #+"
 w in {"yes", '"'}
 tree(n, u + 1, v + 1)
 a = -1 or 1 <= a <= gcd(n, m) or b in {1, 2}

@@ -26,6 +26,8 @@ pub enum Kind {
     Word(String),
     /// `[a-z]`
     Letters(Vec<u8>),
+    /// `matches "[A-Z][a-z]*"`
+    Pattern(String),
     Op(Op),
     Relation(Relation),
     /// One of `( ) [ ] { } , |`.
@@ -139,6 +141,14 @@ fn letters(text: &mut Text) -> Lexed<Vec<u8>> {
     Ok(letters)
 }
 
+fn pattern(text: &mut Text) -> Lexed<Kind> {
+    let quoted = |quote: char| delimited(quote, take_till(1.., [quote, '\n']), quote);
+    let keyword = ("matches", take_while(1.., ' '));
+    preceded(keyword, alt((quoted('"'), quoted('\''))))
+        .map(|it: &str| Kind::Pattern(it.into()))
+        .parse_next(text)
+}
+
 fn sign(text: &mut Text) -> Lexed<Kind> {
     let named = |spelling: &str| {
         SIGNS
@@ -167,7 +177,7 @@ fn plain_token(text: &mut Text) -> Lexed<Kind> {
     });
     let curly = delimited('“', take_till(1.., ['”', '\n', ' ']), '”');
     let word = alt((quoted('"'), quoted('\''), curly)).map(|it: &str| Kind::Word(it.to_string()));
-    alt((word, raised, name, sign)).parse_next(text)
+    alt((word, raised, pattern, name, sign)).parse_next(text)
 }
 
 pub fn cut(source: &str) -> Result<Vec<Token>, Mistake> {
