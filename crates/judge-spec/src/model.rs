@@ -8,7 +8,7 @@ use crate::error::Span;
 use crate::expr::Expr;
 use crate::long_integers;
 use crate::pattern::Pattern;
-use crate::properties::PropertyKind;
+use crate::properties::{Breach, Cell, PropertyKind, Rows};
 use crate::range::Range;
 use std::ops::RangeInclusive;
 
@@ -81,6 +81,13 @@ pub struct Carry {
     pub adds_up: bool,
 }
 
+#[derive(Clone)]
+pub struct WordProperty {
+    pub kind: &'static PropertyKind,
+    pub parameter: Option<Expr>,
+    pub span: Span,
+}
+
 /// A bound on an integer of any length.
 pub struct LongEnd {
     pub limit: Limit,
@@ -103,7 +110,7 @@ pub struct Word {
     pub counts: Vec<(u8, usize)>,
     /// Places, and the slots that have the code of the letter there, or else 0.
     pub picks: Vec<(Expr, usize)>,
-    pub properties: Vec<(&'static PropertyKind, Span)>,
+    pub properties: Vec<WordProperty>,
     pub patterns: Vec<(Pattern, Span)>,
     /// It is an integer of any length if it has these.
     pub ends: Vec<LongEnd>,
@@ -207,6 +214,7 @@ pub struct Property {
     /// Its arguments, once for each kind of line that has them. For a graph, the ends of an edge.
     pub columns: Vec<Vec<usize>>,
     pub vertices: Option<Expr>,
+    pub parameter: Option<Expr>,
     pub span: Span,
 }
 
@@ -232,6 +240,23 @@ impl Fold {
 /// The item at a place that counts from 1.
 pub fn at_place<T>(items: &[T], place: i128) -> Option<&T> {
     items.get(usize::try_from(place - 1).ok()?)
+}
+
+impl Property {
+    pub fn breach<T: Cell>(
+        &self,
+        cells: &[T],
+        slot_value: &impl Fn(usize) -> i128,
+    ) -> Option<Breach> {
+        let [vertices, parameter] =
+            [&self.vertices, &self.parameter].map(|it| value_of(it, slot_value));
+        self.kind.breach(&Rows { cells, width: self.columns[0].len(), vertices, parameter })
+    }
+}
+
+/// Of an argument that a property may lack.
+pub fn value_of(argument: &Option<Expr>, slot_value: &impl Fn(usize) -> i128) -> i128 {
+    argument.as_ref().and_then(|it| it.value(slot_value)).unwrap_or(0)
 }
 
 impl LongEnd {

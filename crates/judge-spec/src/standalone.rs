@@ -78,6 +78,11 @@ fn value(expr: &Expr) -> String {
     }
 }
 
+/// A last argument, with its comma.
+fn last(parameter: &Option<Expr>) -> String {
+    parameter.iter().map(|it| format!(", {}", value(it))).collect()
+}
+
 fn has_marks(scope: &Scope) -> String {
     let marks = scope.marks.iter().map(|(place, mark)| format!("{{{place}, {}}}", string(mark)));
     format!("has_marks({{{}}})", Vec::from_iter(marks).join(", "))
@@ -236,10 +241,15 @@ impl Writer<'_> {
             .chain(scope.carries.iter().map(carry_on));
         code.extend(body.map(|line| format!("    {line}")).chain(["}".to_string()]));
         for &id in &scope.properties {
-            let Property { kind, columns, vertices, span, .. } = &model.properties[id];
+            let Property { kind, columns, vertices, parameter, span, .. } = &model.properties[id];
             let size = vertices.as_ref().map_or("0".to_string(), value);
             code.push(self.need(
-                &format!("is_{}(rows[{id}], {}, {size})", kind.name, columns[0].len()),
+                &format!(
+                    "is_{}(rows[{id}], {}, {size}{})",
+                    kind.name,
+                    columns[0].len(),
+                    last(parameter)
+                ),
                 span,
             ));
             code.push(format!("rows[{id}].clear();"));
@@ -311,8 +321,9 @@ impl Writer<'_> {
                 .chain(word.counts.iter().map(|it| it.1))
                 .flat_map(|slot| self.checks(slot)),
         );
-        for (kind, span) in &word.properties {
-            let of_ranks = format!("is_{}(ranks({text}, {letters}), 1, 0)", kind.name);
+        for WordProperty { kind, parameter, span } in &word.properties {
+            let of_ranks =
+                format!("is_{}(ranks({text}, {letters}), 1, 0{})", kind.name, last(parameter));
             let condition = if let Check::Word { .. } = kind.check {
                 format!("is_{}({text}, {letters})", kind.name)
             } else if kind.plan.has_every_value {

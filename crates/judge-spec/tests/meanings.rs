@@ -104,3 +104,24 @@ fn a_word_may_have_a_pattern() {
     is_refused(r#"s; s matches "(a""#, "unclosed group");
     is_refused(r#"s; s matches "a{9999}""#, "too many states");
 }
+
+#[test]
+fn kinds_of_values_are_counted() {
+    let list = |rules: &str| format!("n k; a[n]; 1 <= n, k <= 200; 1 <= a <= 1000; {rules}");
+    means(&list("kinds(a) = k"), &["3 2/5 1 5"], &["3 2/5 5 5", "3 2/1 2 3"]);
+    means(&list("1 < kinds(a) < 4; sorted(a)"), &["2 1/1 2"], &["1 1/1", "4 1/1 2 3 4"]);
+    means("s; s in [a-z]; len(s) <= 99; kinds(s) = 2", &["aba"], &["aa", "abc"]);
+    is_refused("n; a[n]; k; 1 <= n, a, k <= 9; kinds(a) <= k", "known before");
+    is_refused(&list("kinds(a) + 1 <= k"), "stand alone");
+}
+
+#[test]
+fn a_graph_has_a_root_and_degrees() {
+    let graph =
+        |rules: &str| format!("n m s; repeat m {{ u v }}; 1 <= s <= n <= 200; m <= 400; {rules}");
+    means(&graph("reachable(n, u, v, s)"), &["3 2 2/2 1/1 3"], &["3 2 1/2 1/1 3"]);
+    let (path, star) = ("4 3 1/1 2/2 3/3 4", "4 3 1/1 2/1 3/1 4");
+    means(&graph("degree(n, u, v) <= 2; tree(n, u, v)"), &[path], &[star]);
+    means(&graph("1 <= degree(n, u, v) <= 3; simple(n, u, v)"), &[star], &["3 1 1/1 2"]);
+    means(&graph("degree(n, u, v) = 2; u != v"), &["2 2 1/1 2/2 1"], &[path]);
+}

@@ -95,9 +95,13 @@ impl Wording {
             Sentence::Letters(names, class) => with_code(self.letters, names, class),
             Sentence::Pattern(names, pattern) => with_code(self.pattern, names, pattern),
             Sentence::Property(name, arguments) => {
-                let pattern = properties::named(name).map_or("{all}", self.property);
+                let kind = properties::named(name);
+                let has_parameter = kind.is_some_and(PropertyKind::has_parameter);
+                let (arguments, parameter) =
+                    arguments.split_at(arguments.len() - usize::from(has_parameter));
                 let (first, others) = arguments.split_at(1);
-                pattern
+                kind.map_or("{all}", self.property)
+                    .replace("{parameter}", &tuple(parameter))
                     .replace("{all}", &tuple(arguments))
                     .replace("{n}", &tuple(first))
                     .replace("{ends}", &tuple(others))

@@ -82,7 +82,9 @@ impl Miner<'_> {
             (&increasing::PROPERTY, -1, 0, STRICTLY_IF_IN_ORDER * falling),
         ];
         let kept = candidates.into_iter().filter(|(kind, factor, offset, _)| {
-            lists.iter().all(|list| kind.breach(&shifted(list, *factor, *offset), 1, 0).is_none())
+            lists.iter().all(|list| {
+                kind.breach(&Rows::new(&shifted(list, *factor, *offset), 1, 0)).is_none()
+            })
         });
         kept.map(|(kind, factor, offset, odds)| {
             (kind.of(&[&own.formula.linear(factor, offset)]), odds)
@@ -131,7 +133,7 @@ impl Miner<'_> {
         let mut found = graphs.find(|it| !it.is_empty()).unwrap_or_default();
         let columns = self.columns_of(own.scope);
         if (columns[0] == own.column || own.id_of.is_some())
-            && lists.iter().all(|list| distinct::PROPERTY.breach(list, 2, 0).is_none())
+            && lists.iter().all(|list| distinct::PROPERTY.breach(&Rows::new(list, 2, 0)).is_none())
         {
             let are_points = columns.len() == 2 || (own.id_of.is_some() && next.id_of.is_some());
             let prior = if are_points { DISTINCT_POINTS } else { DISTINCT_PAIRS };
@@ -155,8 +157,9 @@ impl Miner<'_> {
         }
         let claim = |kind: &PropertyKind| -> Option<Claim> {
             let mut graphs = edges.iter().zip(&rounds);
-            let holds =
-                graphs.all(|(list, &round)| kind.breach(list, 2, count.values[round]).is_none());
+            let holds = graphs.all(|(list, &round)| {
+                kind.breach(&Rows::new(list, 2, count.values[round])).is_none()
+            });
             holds.then(|| {
                 kind.of(&[
                     &count.formula,

@@ -37,7 +37,7 @@ impl Miner<'_> {
         }
         found.extend(self.keywords(id, is_closed).filter(|_| !seen.contains(&b'"')));
         let all =
-            |kind: &PropertyKind| words.iter().all(|it| kind.flaw_in_word(it, &seen).is_none());
+            |kind: &PropertyKind| words.iter().all(|it| kind.flaw_in_word(it, &seen, 0).is_none());
         let weight = words.iter().take(200).filter(|it| it.len() > 2).count() as i32;
         if !balanced::brackets(&seen).is_empty() && all(&balanced::PROPERTY) {
             found.push((balanced::PROPERTY.of(&[&name]), BALANCED.after(weight)));

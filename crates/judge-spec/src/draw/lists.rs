@@ -67,10 +67,9 @@ impl<'a> Drawer<'a> {
         drawn?;
 
         for &property in scope.properties.iter().filter(|&&it| !self.rows[it].is_planned) {
-            let Property { kind, columns, vertices, span, .. } = &model.properties[property];
-            let vertices = vertices.as_ref().map_or(0, |it| it.range(&self.ranges).low);
-            kind.breach(&self.rows[property].cells, columns[0].len(), vertices)
-                .map_or(Ok(()), |_| Err(Failure::Stuck(span)))?;
+            let own = &model.properties[property];
+            let breach = own.breach(&self.rows[property].cells, &|it| self.ranges[it].low);
+            breach.map_or(Ok(()), |_| Err(Failure::Stuck(&own.span)))?;
         }
         for &total in &scope.totals {
             let slot = model.totals[total].slot;

@@ -4,8 +4,9 @@
 use super::Drawer;
 use super::style::{Order, Values};
 use crate::bounds::within;
+use crate::expr::Expr;
 use crate::model::*;
-use crate::properties::PropertyKind;
+use crate::properties::{PropertyKind, Role};
 use crate::range::{self, Range};
 use foldhash::HashSet;
 use judge_base::dice::Dice;
@@ -103,9 +104,13 @@ impl Drawer<'_> {
             };
             let properties = Vec::from_iter(ids.iter().copied().filter(is_alike));
             let kinds = Vec::from_iter(properties.iter().map(|&it| model.properties[it].kind));
+            let parameter = |&it: &usize| {
+                self.role_of(model.properties[it].kind, &model.properties[it].parameter)
+            };
+            let roles = Vec::from_iter(properties.iter().filter_map(parameter));
             let planned = match &slots[..] {
-                _ if is_graph => self.edges(&model.properties[id], &kinds, length),
-                &[slot] => self.column(slot, &kinds, length),
+                _ if is_graph => self.edges(&model.properties[id], &kinds, &roles, length),
+                &[slot] => self.column(slot, &kinds, &roles, length),
                 _ => self.all_rows(slots, length).map(|cells| (cells, Remedy::Exchange)),
             };
             plans.extend(planned.map(|(cells, remedy)| Plan {
@@ -133,10 +138,28 @@ impl Drawer<'_> {
         plans
     }
 
+    /// What a property's parameter is for, and its value.
+    pub(super) fn role_of(
+        &self,
+        kind: &PropertyKind,
+        parameter: &Option<Expr>,
+    ) -> Option<(Role, i128)> {
+        Some((kind.plan.parameter?.role, value_of(parameter, &|it| self.ranges[it].low)))
+    }
+
+    pub(super) fn mend(&mut self, values: &mut [i128], range: Range, roles: &[(Role, i128)]) {
+        for &(role, parameter) in roles {
+            if let Role::Mender(mend) = role {
+                mend(values, range, parameter, &mut self.dice);
+            }
+        }
+    }
+
     fn column(
         &mut self,
         slot: usize,
         kinds: &[&PropertyKind],
+        roles: &[(Role, i128)],
         length: usize,
     ) -> Option<(Vec<i128>, Remedy)> {
         let range = self.ranges[slot];
@@ -144,6 +167,7 @@ impl Drawer<'_> {
             true => self.different_values(slot, range, length)?,
             false => (0..length).map(|_| self.wish(slot, range)).collect(),
         };
+        self.mend(&mut values, range, roles);
         if kinds.iter().any(|kind| kind.plan.is_sorted) {
             values.sort_unstable();
             return Some((values, Remedy::None));

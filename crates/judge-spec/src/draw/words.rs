@@ -116,7 +116,7 @@ impl<'a> Drawer<'a> {
         if length + self.out.len() as i128 > MOST_BYTES as i128 {
             return Err(Failure::TooLarge(span));
         }
-        let (length, plans) = (length as usize, || word.properties.iter().map(|it| &it.0.plan));
+        let (length, plans) = (length as usize, || word.properties.iter().map(|it| &it.kind.plan));
         let has = |wanted: fn(&Plan) -> bool| plans().any(wanted);
         if let Some(make) = plans().find_map(|it| it.word) {
             return Ok(make(&mut self.dice, self.habits[id].values, &word.letters, length));
@@ -148,6 +148,15 @@ impl<'a> Drawer<'a> {
         if !counted.is_empty() {
             text.extend(counted);
             self.dice.shuffle(&mut text);
+        }
+        let roles = Vec::from_iter(
+            word.properties.iter().filter_map(|it| self.role_of(it.kind, &it.parameter)),
+        );
+        if !roles.is_empty() {
+            let rank = |letter: &u8| word.letters.partition_point(|it| it < letter) as i128;
+            let mut ranks = Vec::from_iter(text.iter().map(rank));
+            self.mend(&mut ranks, Range::new(0, word.letters.len() as i128 - 1), &roles);
+            text = ranks.into_iter().map(|rank| word.letters[rank as usize]).collect();
         }
         if has(|it| it.is_sorted) {
             text.sort_unstable();

@@ -2,18 +2,23 @@
 //! drawing, its C++ and its wording, and a row in the list below.
 
 use crate::draw::{Graph, Values};
+use crate::expr::Expr;
 use crate::range::Range;
+use crate::syntax::Relation;
 use foldhash::HashSet;
 use judge_base::dice::Dice;
 
 pub mod acyclic;
 pub mod balanced;
 pub mod connected;
+pub mod degree;
 pub mod distinct;
 pub mod increasing;
+pub mod kinds;
 pub mod path;
 pub mod permutation;
 pub mod prime;
+pub mod reachable;
 pub mod simple;
 pub mod sorted;
 pub mod star;
@@ -33,11 +38,17 @@ pub static ALL: &[&PropertyKind] = &[
     &simple::PROPERTY,
     &acyclic::PROPERTY,
     &prime::PROPERTY,
+    &reachable::PROPERTY,
+    &degree::AT_MOST,
+    &degree::AT_LEAST,
+    &kinds::AT_MOST,
+    &kinds::AT_LEAST,
 ];
 
 pub struct PropertyKind {
     pub name: &'static str,
     /// In these, `{all}` stands for all the arguments, `{n}` for the first and `{ends}` for the others.
+    /// A `{parameter}` is none of those.
     pub english: &'static str,
     pub chinese: &'static str,
     pub(crate) check: Check,
@@ -51,7 +62,7 @@ pub type Breach = (Option<usize>, String);
 type Finder<T> = fn(&Rows<T>) -> Option<Breach>;
 
 /// What a property is about. One of rows gives its generic check twice, once for each kind of [`Cell`],
-/// and its C++ takes the three fields of [`Rows`].
+/// and its C++ takes the fields of [`Rows`], the last only if it has one.
 pub(crate) enum Check {
     /// Each argument's value, which its C++ takes too.
     Value {
@@ -88,6 +99,28 @@ pub(crate) struct Plan {
     pub is_directed: bool,
     pub shape: Option<Graph>,
     pub word: Option<WordMaker>,
+    pub parameter: Option<Parameter>,
+}
+
+/// A last argument, which is one number for the whole list.
+#[derive(Clone, Copy)]
+pub(crate) struct Parameter {
+    /// If the property is written as a comparison, as in `kinds(a) <= 3`: that function and sign.
+    pub spelling: Option<(&'static str, Relation)>,
+    pub role: Role,
+    /// Pairs of which the first is at most the second. It takes the list's length, the number of
+    /// vertices or letters, and the parameter.
+    pub implies: fn(Expr, Expr, Expr) -> Vec<[Expr; 2]>,
+}
+
+/// How drawing heeds a parameter.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Root,
+    MostDegree,
+    LeastDegree,
+    /// It changes the values of a list, within their range, until they have the property.
+    Mender(fn(&mut [i128], Range, i128, &mut Dice)),
 }
 
 /// It takes the word's habit, its letters and its length.
@@ -105,6 +138,7 @@ impl Plan {
         is_directed: false,
         shape: None,
         word: None,
+        parameter: None,
     };
 }
 
@@ -113,6 +147,7 @@ pub struct Rows<'a, T> {
     pub width: usize,
     /// For a graph.
     pub vertices: i128,
+    pub parameter: i128,
 }
 
 /// A long list is held in 64 bits where it can be.
@@ -134,6 +169,12 @@ impl Cell for i128 {
 
 pub fn named(name: &str) -> Option<&'static PropertyKind> {
     ALL.iter().copied().find(|it| it.name == name)
+}
+
+/// The property that a comparison such as `kinds(a) <= 3` stands for.
+pub(crate) fn spelt(function: &str, relation: Relation) -> Option<&'static PropertyKind> {
+    let spelling = |kind: &PropertyKind| kind.plan.parameter.and_then(|it| it.spelling);
+    ALL.iter().copied().find(|it| spelling(it) == Some((function, relation)))
 }
 
 impl PartialEq for PropertyKind {
@@ -164,9 +205,11 @@ impl PropertyKind {
         matches!(self.check, Check::Value { holds, .. } if holds(value))
     }
 
-    /// `cells` are rows of `width` values. `vertices` is for a graph.
-    pub fn breach<T: Cell>(&self, cells: &[T], width: usize, vertices: i128) -> Option<Breach> {
-        let rows = &Rows { cells, width, vertices };
+    pub fn has_parameter(&self) -> bool {
+        self.plan.parameter.is_some()
+    }
+
+    pub fn breach<T: Cell>(&self, rows: &Rows<T>) -> Option<Breach> {
         match self.check {
             Check::List(narrow, wide) | Check::Rows(narrow, wide) => T::finder(narrow, wide)(rows),
             Check::Graph(narrow, wide) => {
@@ -177,7 +220,7 @@ impl PropertyKind {
     }
 
     /// `letters` are those that the word may have, in order.
-    pub fn flaw_in_word(&self, word: &[u8], letters: &[u8]) -> Option<String> {
+    pub fn flaw_in_word(&self, word: &[u8], letters: &[u8], parameter: i128) -> Option<String> {
         if let Check::Word { flaw, .. } = self.check {
             return flaw(word, letters);
         }
@@ -185,12 +228,18 @@ impl PropertyKind {
             return Some("a letter is missing".to_string());
         }
         let rank = |letter: &u8| letters.partition_point(|it| it <= letter) as i64;
-        let (place, what) = self.breach(&Vec::from_iter(word.iter().map(rank)), 1, 0)?;
+        let cells = &Vec::from_iter(word.iter().map(rank));
+        let (place, what) = self.breach(&Rows { cells, width: 1, vertices: 0, parameter })?;
         Some(format!("at letter {}, {what}", place.unwrap_or(0) + 1))
     }
 }
 
-impl<T: Cell> Rows<'_, T> {
+impl<'a, T: Cell> Rows<'a, T> {
+    /// For a property that has no parameter.
+    pub fn new(cells: &'a [T], width: usize, vertices: i128) -> Self {
+        Rows { cells, width, vertices, parameter: 0 }
+    }
+
     fn edges(&self) -> &[[T; 2]] {
         self.cells.as_chunks().0
     }

@@ -109,8 +109,7 @@ impl<O: Observer> Reader<'_, O> {
     fn has_properties(&self, scope: &Scope, table: &Table) -> bool {
         scope.feeds.iter().all(|(id, slots)| {
             let property = &self.model.properties[*id];
-            let breach =
-                |cells: &[i64]| property.kind.breach(cells, slots.len(), self.vertices(property));
+            let breach = |cells: &[i64]| property.breach(cells, &|it| self.values[it]);
             if *slots == scope.flat_columns {
                 return breach(&table.cells).is_none();
             }

@@ -243,15 +243,10 @@ impl<'a, O: Observer> Reader<'a, O> {
         }
     }
 
-    fn vertices(&self, property: &Property) -> i128 {
-        property.vertices.as_ref().and_then(|it| it.value(&|slot| self.values[slot])).unwrap_or(0)
-    }
-
     fn check_property(&mut self, id: usize) -> Read {
-        let property @ Property { kind, columns, span, .. } = &self.model.properties[id];
-        let ((cells, lines), vertices) =
-            (std::mem::take(&mut self.rows[id]), self.vertices(property));
-        match self.checks_rules.then(|| kind.breach(&cells, columns[0].len(), vertices)).flatten() {
+        let property @ Property { span, .. } = &self.model.properties[id];
+        let (cells, lines) = std::mem::take(&mut self.rows[id]);
+        match self.checks_rules.then(|| property.breach(&cells, &|it| self.values[it])).flatten() {
             Some((row, what)) => {
                 Err(self.against(row.map_or(self.lines[0], |row| lines[row] as usize), &what, span))
             }

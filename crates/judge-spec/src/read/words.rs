@@ -32,8 +32,10 @@ impl<'a, O: Observer> Reader<'a, O> {
             .for_each(|&(letter, count)| self.set(count, counts[usize::from(letter)].into()));
         self.check(word.length)?;
         word.counts.iter().try_for_each(|&(_, count)| self.check(count))?;
-        for (kind, span) in word.properties.iter().filter(|_| self.checks_rules) {
-            kind.flaw_in_word(token, &word.letters)
+        for WordProperty { kind, parameter, span } in
+            word.properties.iter().filter(|_| self.checks_rules)
+        {
+            kind.flaw_in_word(token, &word.letters, value_of(parameter, &|it| self.values[it]))
                 .map_or(Ok(()), |what| Err(self.against(self.lines[0], &what, span)))?;
         }
         Ok((token, if word.is_compared { self.value_of(token) } else { 0 }))

@@ -174,7 +174,10 @@ impl Resolver<'_> {
 
     /// A kind of line may lack a link of the chain, and has to keep the rest.
     fn chain(&mut self, all: &[Comparison], span: &Span) -> Resolved<()> {
-        for &Comparison { left, relation, right, sign } in all {
+        for comparison @ &Comparison { left, relation, right, sign } in all {
+            if sign.is_some() && self.spelt_property(comparison, span)? {
+                continue;
+            }
             if self.is_long(left) || self.is_long(right) {
                 self.add_long_end(left, relation, right, span)?;
                 continue;

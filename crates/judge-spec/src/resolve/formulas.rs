@@ -4,7 +4,7 @@ use super::{Resolved, Resolver};
 use crate::error::{Span, mistake};
 use crate::expr::Expr;
 use crate::model::*;
-use crate::syntax::{Form, Formula, MOST_DECIMALS, Op};
+use crate::syntax::{Form, Formula, MOST_DECIMALS, Op, Relation};
 use judge_base::text;
 
 const FUNCTIONS: [&str; 8] = ["len", "sum", "count", "index", "min", "max", "abs", "decimals"];
@@ -315,6 +315,15 @@ impl Resolver<'_> {
                 Typed::integer(rest.iter().try_fold(first, |all, next| {
                     Ok(Expr::binary(Op::Gcd, all, self.integer(next, branch)?))
                 })?)
+            }
+            _ if crate::properties::spelt(function, Relation::AtMost).is_some() => {
+                let what =
+                    format!("`{function}` has to stand alone on one side of `<=`, `=` or `>=`");
+                return Err(mistake(
+                    span,
+                    what,
+                    "as in `kinds(a) <= 3` and `degree(n, u, v) <= 3`",
+                ));
             }
             ("decimals", _) => {
                 return Err(mistake(

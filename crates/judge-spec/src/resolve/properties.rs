@@ -1,14 +1,63 @@
 //! Properties such as `distinct(a)` and `tree(n, u, v)`, and the bounds that follow from each.
 
 use super::{Resolved, Resolver};
-use crate::error::{Span, mistake};
+use crate::error::{Mistake, Span, mistake};
 use crate::expr::Expr::{self, Number};
 use crate::model::*;
 use crate::properties::{self, Check, PropertyKind};
-use crate::syntax::{Form, Formula, Op, Relation};
+use crate::syntax::{Comparison, Form, Formula, Op, Relation};
 use judge_base::text;
 
+fn late_parameter(span: &Span) -> Mistake {
+    mistake(span, "the bound or the start has to be known before the list", "")
+}
+
 impl Resolver<'_> {
+    /// Returns whether the comparison stands for properties, as `kinds(a) <= 3` does.
+    pub(super) fn spelt_property(
+        &mut self,
+        comparison: &Comparison,
+        span: &Span,
+    ) -> Resolved<bool> {
+        let Comparison { left, relation, right, .. } = *comparison;
+        let (lower, upper, is_strict) =
+            relation.as_order(left, right).unwrap_or((left, right, false));
+        let mut demands =
+            vec![(lower, Relation::AtMost, upper, -1), (upper, Relation::AtLeast, lower, 1)];
+        if relation == Relation::Equals {
+            demands.extend([
+                (lower, Relation::AtLeast, upper, 0),
+                (upper, Relation::AtMost, lower, 0),
+            ]);
+        }
+        let mut is_spelt = false;
+        for (own, side, bound, inwards) in demands {
+            let Form::Call(function, arguments) = &own.form else { continue };
+            let kind =
+                properties::spelt(function, side).filter(|_| !self.names.contains_key(function));
+            let Some(kind) = kind.filter(|_| relation != Relation::Differs) else { continue };
+            let bound = bound.linear(1, inwards * i128::from(is_strict));
+            self.property(kind.name, &[&arguments[..], &[bound]].concat(), span)?;
+            is_spelt = true;
+        }
+        Ok(is_spelt)
+    }
+
+    /// `things` are a graph's vertices or a word's letters.
+    fn imply_by_parameter(
+        &mut self,
+        kind: &PropertyKind,
+        [length, things]: [Expr; 2],
+        parameter: &Option<Expr>,
+        span: &Span,
+    ) -> Resolved<()> {
+        let Some((plan, parameter)) = kind.plan.parameter.zip(parameter.clone()) else {
+            return Ok(());
+        };
+        let mut pairs = (plan.implies)(length, things, parameter).into_iter();
+        pairs.try_for_each(|[lower, upper]| self.imply(lower, Test::AtMost, upper, span))
+    }
+
     pub(super) fn property(
         &mut self,
         name: &str,
@@ -23,6 +72,12 @@ impl Resolver<'_> {
         if *kind == properties::distinct::PROPERTY && self.are_single(arguments)? {
             return self.all_differ(arguments, span);
         }
+        let (arguments, parameter) = match arguments {
+            [others @ .., last] if kind.has_parameter() => {
+                (others, Some(self.integer(last, None)?))
+            }
+            _ => (arguments, None),
+        };
         let (vertices, columns) = match (&kind.check, arguments) {
             (Check::Value { .. }, _) => {
                 return arguments.iter().try_for_each(|it| self.value_property(kind, it, span));
@@ -32,8 +87,9 @@ impl Resolver<'_> {
             }
             (Check::Graph(..), _) => {
                 let what = format!("`{name}` takes the number of vertices and the ends of an edge");
+                let more = if kind.has_parameter() { ", 1" } else { "" };
                 let help = format!(
-                    "as in `{name}(n, u, v)`, or `{name}(n, u + 1, v + 1)` for vertices from 0"
+                    "as in `{name}(n, u, v{more})`, or `{name}(n, u + 1, v + 1{more})` for vertices from 0"
                 );
                 return Err(mistake(span, what, help));
             }
@@ -48,7 +104,8 @@ impl Resolver<'_> {
         };
         let mut all = Vec::new();
         for branch in self.shared_branches(&Vec::from_iter(columns), span)? {
-            if !self.letter_property(kind, columns, branch, span)? {
+            let of_word = WordProperty { kind, parameter: parameter.clone(), span: span.clone() };
+            if !self.letter_property(of_word, columns, branch)? {
                 all.push(self.columns(kind, columns, branch, span)?);
             }
         }
@@ -66,11 +123,15 @@ impl Resolver<'_> {
                 format!("as in `{name}(n, u, v)`"),
             ));
         }
+        if !parameter.iter().flat_map(Expr::slots).all(is_before) {
+            return Err(late_parameter(span));
+        }
         for columns in &all {
             self.model.scopes[self.model.slots[columns[0]].scope].feeds.push((id, columns.clone()));
         }
         self.model.scopes[list].properties.push(id);
-        let property = Property { kind, list, columns: all, vertices, span: span.clone() };
+        let property =
+            Property { kind, list, columns: all, vertices, parameter, span: span.clone() };
         self.imply_bounds(&property)?;
         self.model.properties.push(property);
         Ok(())
@@ -114,10 +175,9 @@ impl Resolver<'_> {
     /// where each is a row of a list, as in `repeat n { s }`.
     fn letter_property(
         &mut self,
-        kind: &'static PropertyKind,
+        property: WordProperty,
         columns: &[Formula],
         branch: Option<usize>,
-        span: &Span,
     ) -> Resolved<bool> {
         let [name @ Formula { form: Form::Name(_), .. }] = columns else { return Ok(false) };
         let slot = self.slot_of(name, branch)?;
@@ -127,9 +187,13 @@ impl Resolver<'_> {
             step => matches!(step, Step::EndLine | Step::Choice(_)),
         });
         let is_of_words =
-            matches!(kind.check, Check::Rows(..)) && list != FILE && lines.count() <= 1;
+            matches!(property.kind.check, Check::Rows(..)) && list != FILE && lines.count() <= 1;
+        let order = |slot: usize| self.model.slots[slot].order;
+        if property.parameter.iter().flat_map(Expr::slots).any(|it| order(it) >= order(slot)) {
+            return Err(late_parameter(&property.span));
+        }
         match &mut self.model.slots[slot].kind {
-            SlotKind::Word(word) if !is_of_words => word.properties.push((kind, span.clone())),
+            SlotKind::Word(word) if !is_of_words => word.properties.push(property),
             _ => return Ok(false),
         }
         Ok(true)
@@ -161,7 +225,7 @@ impl Resolver<'_> {
 
     fn imply_bounds(
         &mut self,
-        Property { kind, list, columns, vertices, span }: &Property,
+        Property { kind, list, columns, vertices, parameter, span }: &Property,
     ) -> Resolved<()> {
         let (scope, is_whole_list) =
             (&self.model.scopes[*list], self.model.slots[columns[0][0]].scope == *list);
@@ -185,6 +249,10 @@ impl Resolver<'_> {
                     self.imply(most.expr, Test::AtMost, length.clone(), span)?;
                 }
             }
+        }
+        if is_whole_list {
+            let things = vertices.clone().unwrap_or(Number(crate::range::LARGEST));
+            self.imply_by_parameter(kind, [length.clone(), things], parameter, span)?;
         }
         let Some(vertices) = vertices.clone() else { return Ok(()) };
         for ends in columns.iter().filter(|_| kind.plan.bars_loops) {
@@ -253,9 +321,16 @@ impl Resolver<'_> {
                 &span,
             )?;
         }
-        properties
-            .iter()
-            .try_for_each(|(kind, span)| self.imply_length(kind, &length, &letters, span))
+        for WordProperty { kind, parameter, span } in &properties {
+            self.imply_length(kind, &length, &letters, span)?;
+            self.imply_by_parameter(
+                kind,
+                [length.clone(), Number(letters.len() as i128)],
+                parameter,
+                span,
+            )?;
+        }
+        Ok(())
     }
 
     fn imply_length(
