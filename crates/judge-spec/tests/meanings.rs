@@ -116,6 +116,13 @@ fn kinds_of_values_are_counted() {
 }
 
 #[test]
+fn dots_have_to_stand_for_a_whole_list() {
+    means("n; a[n]; 1 <= n <= 9; 9 >= a_1 >= ... >= a_n >= 0", &["2/3 3"], &["2/3 4"]);
+    is_refused("n; a[n]; 1 <= n <= 9; 1 <= a_2, ..., a_n <= 9", "some places only");
+    is_refused("x; x in {1, 3, ..., 9}", "no whole list");
+}
+
+#[test]
 fn a_graph_has_a_root_and_degrees() {
     let graph =
         |rules: &str| format!("n m s; repeat m {{ u v }}; 1 <= s <= n <= 200; m <= 400; {rules}");

@@ -48,7 +48,7 @@ impl Resolver<'_> {
             let list = name.rsplit_once('_').map(|(list, _)| list).filter(|it| self.names.contains_key(*it));
             let help = match list {
                 Some(list) => format!("a rule holds for every value of `{list}`; for an order, use `sorted({list})` or `increasing({list})`"),
-                None if ["i", "j"].contains(&name) => "`index(a)` is the place of each value of `a`, from 1".to_string(),
+                None if ["i", "j"].contains(&name) => "a rule on `a` holds for every value of it, and `index(a)` is the place of each, from 1".to_string(),
                 None => "a rule may use the names of the layout; a word needs quotes".to_string(),
             };
             mistake(span, text::unknown("name", name, self.names.keys().map(String::as_str)), help)

@@ -1,5 +1,6 @@
 //! From tokens to statements.
 
+use super::dots::{self, DOTS};
 use super::tokens::{self, Decimal, Kind, Token};
 use super::{Claim, Form, Formula, Item, Op, Relation, Statement};
 use crate::error::{Mistake, Span, mistake};
@@ -24,12 +25,13 @@ pub fn parse(source: &str) -> Result<Vec<(Statement, Span)>, Mistake> {
     let tokens = tokens::cut(source)?;
     check_depth(&tokens)?;
     let mut whole = terminated(statements, needed(eof, "a line of the layout, or a rule"));
-    whole.parse(&tokens[..]).map_err(|error| {
+    let parsed = whole.parse(&tokens[..]).map_err(|error| {
         let end = source.len() - 1..source.len();
         let place = tokens.get(error.offset()).map_or(&end, |token| &token.span);
         let expected = error.inner().context().next().unwrap_or(&"something else");
         mistake(place, format!("expected {expected}"), "")
-    })
+    });
+    dots::written_out(parsed?)
 }
 
 fn check_depth(tokens: &[Token]) -> Result<(), Mistake> {
@@ -119,7 +121,7 @@ fn statement(tokens: &mut Tokens) -> Parsed<Statement> {
         let opening = needed(preceded(ends, mark('{')), "`{`, as in `repeat n { u v }`");
         let body = delimited(opening, statements, needed(mark('}'), "`}`"));
         let round = || preceded(keyword("as"), name());
-        return (opt(preceded(not((round(), mark('{'))), formula)), opt(round()), body)
+        return (opt(preceded(not((opt(round()), mark('{'))), formula)), opt(round()), body)
             .map(|(count, round, body)| Statement::Repeat { count, round, body })
             .parse_next(tokens);
     }
@@ -172,6 +174,7 @@ fn item(tokens: &mut Tokens) -> Parsed<Item> {
         None => Item::Name(name),
     });
     let misfit = alt((
+        preceded(peek(exactly(Kind::Dots)), needed(fail, "a list, as in `a[n]`")),
         preceded(peek(mark('[')), needed(fail, "one length; a grid is `repeat n { a[m] }`")),
         preceded(peek(mark(',')), needed(fail, "names parted by spaces, or a comparison")),
     ));
@@ -256,12 +259,16 @@ fn plain_claim(tokens: &mut Tokens) -> Parsed<Claim> {
             return Ok(Claim::Property(std::mem::take(name), std::mem::take(arguments)));
         }
         if links.is_empty() {
-            return needed(fail, "a comparison").parse_next(tokens);
+            // Statements name the values first, as in `a, b (1 <= a, b <= 9)`.
+            return needed(preceded(peek(mark('(')), alternative), "a comparison")
+                .parse_next(tokens);
         }
         let (relations, rest): (Vec<_>, Vec<_>) = links.into_iter().unzip();
         Claim::Chain([vec![first], rest].concat(), relations)
     } else if let Some(letters) = opt(letters).parse_next(tokens)? {
         Claim::Letters(first, letters)
+    } else if let Some(([low, high], relations)) = opt(interval).parse_next(tokens)? {
+        Claim::Chain(vec![vec![low], first, vec![high]], relations.into())
     } else {
         let opening = needed(mark('{'), "values, as in {1, 2}, or letters, as in [a-z]");
         Claim::OneOf(
@@ -270,6 +277,16 @@ fn plain_claim(tokens: &mut Tokens) -> Parsed<Claim> {
         )
     };
     Ok(claim)
+}
+
+/// As in `[0, n)`: its ends, and how a value within it compares with each.
+fn interval(tokens: &mut Tokens) -> Parsed<([Formula; 2], [Relation; 2])> {
+    let end = |closed, open| {
+        alt((mark(closed).value(Relation::AtMost), mark(open).value(Relation::Below)))
+    };
+    (end('[', '('), formula, mark(','), formula, end(']', ')'))
+        .map(|(from, low, (), high, to)| ([low, high], [from, to]))
+        .parse_next(tokens)
 }
 
 fn binary(op: Op, left: Formula, right: Formula) -> Formula {
@@ -345,12 +362,13 @@ fn atom(tokens: &mut Tokens) -> Parsed<Formula> {
     let at = (name(), repeat(1.., place)).map(|(name, places)| Form::At(name, places));
     let named = alt((call, at, name().map(Form::Name)));
     let grouped = delimited(mark('('), inner(), closing()).map(|it| it.form);
+    let dots = exactly(Kind::Dots).map(|()| Form::Name(DOTS.to_string()));
     let bars =
         delimited(mark('|'), inner(), needed(mark('|'), "`|`")).map(|it| Form::Bars(it.into()));
     let fraction =
         preceded(exactly(Kind::Fraction), needed((braced, braced), "two parts in braces"));
     let fraction = fraction.map(|(above, below)| binary(Op::Divide, above, below).form);
-    spanned(alt((literal, named, grouped, bars, fraction)))
+    spanned(alt((literal, named, grouped, braced.map(|it| it.form), bars, fraction, dots)))
         .map(|(form, span)| Formula { form, span })
         .parse_next(tokens)
 }

@@ -2,6 +2,7 @@
 
 mod building;
 mod chains;
+mod dots;
 mod grammar;
 mod printing;
 mod tokens;
@@ -130,6 +131,18 @@ impl Claim {
         if let Claim::AtPlaces(claim, _) = self { claim } else { self }
     }
 
+    pub fn formulas_mut(&mut self) -> Vec<&mut Formula> {
+        match self {
+            Claim::Chain(lists, _) => lists.iter_mut().flatten().collect(),
+            Claim::OneOf(names, values) => names.iter_mut().chain(values).collect(),
+            Claim::Letters(all, _) | Claim::Matches(all, _) | Claim::Property(_, all) => {
+                all.iter_mut().collect()
+            }
+            Claim::Either(all) => all.iter_mut().flat_map(Claim::formulas_mut).collect(),
+            Claim::AtPlaces(claim, _) => claim.formulas_mut(),
+        }
+    }
+
     pub fn formulas(&self) -> Vec<&Formula> {
         match self {
             Claim::Chain(lists, _) => lists.iter().flatten().collect(),
@@ -157,6 +170,21 @@ impl Formula {
             Form::Bars(inner) => inner.walk(visit),
             Form::Number(_) | Form::Word(_) | Form::Name(_) => {}
         }
+    }
+
+    /// Calls `change` on its parts, and then on itself.
+    pub fn rewrite(&mut self, change: &mut impl FnMut(&mut Formula)) {
+        match &mut self.form {
+            Form::Binary(_, left, right) => {
+                [left, right].into_iter().for_each(|it| it.rewrite(change))
+            }
+            Form::Call(_, parts) | Form::At(_, parts) => {
+                parts.iter_mut().for_each(|it| it.rewrite(change))
+            }
+            Form::Bars(inner) => inner.rewrite(change),
+            Form::Number(_) | Form::Word(_) | Form::Name(_) => {}
+        }
+        change(self);
     }
 
     pub fn names(&self) -> Vec<&str> {

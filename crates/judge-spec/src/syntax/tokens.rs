@@ -3,7 +3,7 @@
 use super::{Op, Relation};
 use crate::error::{Mistake, Span, mistake};
 use crate::range::LARGEST;
-use winnow::ascii::{alpha1, digit1};
+use winnow::ascii::{alpha1, digit1, space0};
 use winnow::combinator::{alt, delimited, opt, preceded, repeat};
 use winnow::prelude::*;
 use winnow::stream::{LocatingSlice, Location};
@@ -38,6 +38,7 @@ pub enum Kind {
     Repeat,
     Fraction,
     Sigma,
+    Dots,
     /// Of a statement.
     End,
 }
@@ -50,7 +51,7 @@ pub struct Token {
     pub is_joined: bool,
 }
 
-const SIGNS: [(&str, Kind); 17] = [
+const SIGNS: [(&str, Kind); 21] = [
     ("<= ≤ ≦ ⩽ \\le \\leq \\leqq \\leqslant", Kind::Relation(Relation::AtMost)),
     (">= ≥ ≧ ⩾ \\ge \\geq \\geqq \\geqslant", Kind::Relation(Relation::AtLeast)),
     ("!= ≠ \\ne \\neq", Kind::Relation(Relation::Differs)),
@@ -67,7 +68,11 @@ const SIGNS: [(&str, Kind); 17] = [
     ("∑ Σ \\sum", Kind::Sigma),
     ("\\frac \\dfrac", Kind::Fraction),
     ("| ∣ \\vert \\lvert \\rvert", Kind::Mark('|')),
-    (", ，", Kind::Mark(',')),
+    (", ， 、", Kind::Mark(',')),
+    ("\\lbrace", Kind::Mark('{')),
+    ("\\rbrace", Kind::Mark('}')),
+    ("… ⋯ \\dots \\ldots \\cdots", Kind::Dots),
+    ("; ； \n", Kind::End),
 ];
 const RAISED_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
@@ -149,6 +154,15 @@ fn pattern(text: &mut Text) -> Lexed<Kind> {
         .parse_next(text)
 }
 
+/// A sum with its limits, as in `\sum_{i=1}^{N}`. One that starts later is not of a whole list.
+fn whole_sum(text: &mut Text) -> Lexed<Kind> {
+    let start = (space0, opt(('=', space0, one_of(['0', '1']))), '}');
+    let place = || one_of(['i', 'j', 'k']);
+    let below = ('_', alt((('{', place(), start).void(), place().void())));
+    let above = ('^', alt((delimited('{', take_till(1.., ['}', '\n']), '}').void(), any.void())));
+    ("\\sum", opt("\\limits"), below, opt(above)).value(Kind::Sigma).parse_next(text)
+}
+
 fn sign(text: &mut Text) -> Lexed<Kind> {
     let named = |spelling: &str| {
         SIGNS
@@ -157,12 +171,14 @@ fn sign(text: &mut Text) -> Lexed<Kind> {
             .map(|(_, kind)| kind)
     };
     alt((
-        preceded('\\', alt(("min", "max"))).map(|it: &str| Kind::Name(it.to_string())),
+        preceded('\\', alt(("min", "max", "gcd"))).map(|it: &str| Kind::Name(it.to_string())),
         ('\\', alpha1).take().verify_map(named),
         (any, any).take().verify_map(named),
         any.take().verify_map(named),
         preceded(opt('\\'), one_of(['(', ')', '[', ']', '{', '}'])).map(Kind::Mark),
-        one_of(['\n', ';']).value(Kind::End),
+        "...".value(Kind::Dots),
+        '（'.value(Kind::Mark('(')),
+        '）'.value(Kind::Mark(')')),
     ))
     .parse_next(text)
 }
@@ -177,7 +193,36 @@ fn plain_token(text: &mut Text) -> Lexed<Kind> {
     });
     let curly = delimited('“', take_till(1.., ['”', '\n', ' ']), '”');
     let word = alt((quoted('"'), quoted('\''), curly)).map(|it: &str| Kind::Word(it.to_string()));
-    alt((word, raised, pattern, name, sign)).parse_next(text)
+    alt((word, raised, pattern, whole_sum, name, sign)).parse_next(text)
+}
+
+/// After `in`, a bracket holds letters. After the sign that statements use, it may hold two ends.
+fn starts_interval(before: &str, rest: &str) -> bool {
+    let inside = rest[1..].split([']', ')', '\n']).next().unwrap_or_default();
+    let has_two_ends =
+        inside.split_once(',').is_some_and(|(low, high)| !low.is_empty() && !high.is_empty());
+    has_two_ends && ["\\in", "∈", "\\left"].iter().any(|it| before.trim_end().ends_with(it))
+}
+
+/// Takes away the brackets around whole lines of rules, as in `(1 <= n <= 9; 1 <= m <= 9)`.
+fn unwrapped(source: &str, tokens: &[Token]) -> Vec<Token> {
+    let lines = tokens.split_inclusive(|it| &source[it.span.clone()] == "\n");
+    let unwrap = |line: &[Token]| {
+        let [first, inner @ .., last, end] = line else { return line.to_vec() };
+        let mut depth = 0;
+        let stays_open = inner.iter().all(|token| {
+            depth +=
+                i32::from(token.kind == Kind::Mark('(')) - i32::from(token.kind == Kind::Mark(')'));
+            depth >= 0
+        });
+        match (&first.kind, &last.kind) {
+            (Kind::Mark('('), Kind::Mark(')')) if stays_open => {
+                [inner, std::slice::from_ref(end)].concat()
+            }
+            _ => line.to_vec(),
+        }
+    };
+    lines.flat_map(unwrap).collect()
 }
 
 pub fn cut(source: &str) -> Result<Vec<Token>, Mistake> {
@@ -190,19 +235,22 @@ pub fn cut(source: &str) -> Result<Vec<Token>, Mistake> {
         let (start, rest) = (text.current_token_start(), *text.as_ref());
         let Some(first) = rest.chars().next() else {
             let mut statements = tokens.split(|token| token.kind == Kind::End);
-            return statements.try_for_each(|it| refuse_flat_power(source, it)).map(|()| tokens);
+            return statements
+                .try_for_each(|it| refuse_flat_power(source, it))
+                .map(|()| unwrapped(source, &tokens));
         };
         let here = start..start + first.len_utf8();
         let last = tokens.last().map_or(&Kind::End, |token| &token.kind);
         let is_bullet = *last == Kind::End && (rest.starts_with("- ") || rest.starts_with("* "));
         let is_full_stop = rest.trim_start_matches(['.', ',', '。', '$', ' ']).starts_with('\n')
-            && ".,。".contains(first);
+            && ".,。".contains(first)
+            && !rest.starts_with("...");
         if is_bullet || (is_full_stop && !is_in_set) {
             _ = any::<_, winnow::error::ContextError>(&mut text);
             continue;
         }
         let kind = match first {
-            '[' if *last == Kind::In => letters(&mut text).map(Kind::Letters).map_err(|_| {
+            '[' if *last == Kind::In && !starts_interval(&source[..start], rest) => letters(&mut text).map(Kind::Letters).map_err(|_| {
                 mistake(&here, "these are no letters", "write ASCII letters and ranges, as in [a-z.#]; a backslash takes ] or - as it is")
             })?,
             '0'..='9' => Kind::Number(number(&mut text, brackets == 0 && !is_in_set).ok().flatten().ok_or_else(|| {
@@ -261,12 +309,6 @@ fn refuse_flat_power(source: &str, statement: &[Token]) -> Result<(), Mistake> {
 
 fn unknown(rest: &str, here: &Span) -> Mistake {
     let help = match () {
-        _ if ["...", "…", "⋯", "\\dots", "\\ldots", "\\cdots"]
-            .iter()
-            .any(|it| rest.starts_with(it)) =>
-        {
-            "a list is `a[n]`, a rule on `a` holds for all of it, and an order is `sorted(a)` or `increasing(a)`"
-        }
         _ if rest.starts_with(['"', '\'']) => "a word needs a closing quote, and holds no space",
         _ if rest.starts_with('&') => "part two rules with `;`",
         _ => "`#` starts a comment",
