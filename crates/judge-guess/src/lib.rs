@@ -17,7 +17,7 @@ mod writing;
 pub use fitting::NoFit;
 pub use rules::{Origin, Rule};
 
-use judge_spec::syntax::{self, Claim, Formula, Relation, Span, Statement};
+use judge_spec::syntax::{self, Claim, Span, Statement};
 use judge_spec::{Spec, SpecError};
 use std::sync::{Arc, OnceLock};
 
@@ -50,31 +50,6 @@ fn spec_of<'a>(
     Spec::of_tree("the guess", [layout.clone(), syntax::unplaced(claims)].concat())
 }
 
-/// Whether a rule of the user's says what a guessed one says, be it wider or narrower.
-fn replaces(given: &Claim, guessed: &Rule) -> bool {
-    let is_constant = |it: &Formula| it.names().is_empty();
-    match (given.plain(), &guessed.claim, guessed.as_bound()) {
-        (Claim::Chain(lists, relations), _, Some((name, side, _))) => {
-            syntax::comparisons(lists, relations).iter().any(|it| {
-                let Some((lower, upper, _)) = it.relation.as_order(it.left, it.right) else {
-                    let is_fixed = it.left == name && is_constant(it.right);
-                    return it.relation == Relation::Equals && is_fixed;
-                };
-                let (own, bound) =
-                    if side == Relation::AtMost { (lower, upper) } else { (upper, lower) };
-                own == name && is_constant(bound)
-            })
-        }
-        (Claim::OneOf(names, _), _, Some((name, ..))) => names.contains(name),
-        (
-            Claim::Letters(names, _) | Claim::OneOf(names, _),
-            Claim::Letters(words, _) | Claim::OneOf(words, _),
-            _,
-        ) => names.contains(&words[0]),
-        _ => false,
-    }
-}
-
 impl Guess {
     fn new(layout: &Layout, rules: Vec<Rule>) -> Result<Guess, SpecError> {
         let (tight, single) =
@@ -85,7 +60,7 @@ impl Guess {
     /// With the user's own rules. Any guessed rule that they replace, or cannot hold beside, goes.
     pub fn with_rules(self, name: &str, text: &str) -> Result<Guess, SpecError> {
         let (claims, mut rules) = (Spec::parse_rules(name, text)?, self.rules.clone());
-        rules.retain(|rule| !claims.iter().any(|claim| replaces(claim, rule)));
+        rules.retain(|rule| !claims.iter().any(|claim| rule.claim.is_replaced_by(claim)));
         let given =
             |claim| Rule { claim, origin: Origin::User, odds: priors::CERTAIN, size_floor: None };
         rules.extend(claims.into_iter().map(given));

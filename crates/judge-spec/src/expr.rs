@@ -29,6 +29,13 @@ fn apply(op: Op, a: i128, b: i128) -> Option<i128> {
     (value.abs() < ENDLESS).then_some(value)
 }
 
+impl Op {
+    /// `None` if it is undefined or too large.
+    pub fn apply(self, a: i128, b: i128) -> Option<i128> {
+        apply(self, a, b)
+    }
+}
+
 fn gcd(a: i128, b: i128) -> i128 {
     if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -61,6 +61,15 @@ impl Spec {
         Spec::resolved(sources, &statements)
     }
 
+    /// As [`Self::of_tree`], where names may still lack bounds. It can check an input, but not draw one.
+    pub fn unfinished(mut statements: Vec<(Statement, Span)>) -> Option<Spec> {
+        let mut sources = Sources::default();
+        sources.add("", &syntax::print(&mut statements));
+        let model =
+            resolve::with_claims(&sources.text, &statements, &Statement::claims(&statements));
+        Some(Spec { model: model.ok()?, sources })
+    }
+
     /// The rules in a text, before any layout gives their names a meaning.
     pub fn parse_rules(name: &str, text: &str) -> Result<Vec<Claim>, SpecError> {
         let (sources, statements) = Spec::parsed(Sources::default(), name, text)?;
@@ -99,6 +108,7 @@ impl Spec {
 
     fn resolved(sources: Sources, statements: &[(Statement, Span)]) -> Result<Spec, SpecError> {
         let model = resolve::resolve(&sources.text, statements, sources.end_of_file());
+        let model = model.and_then(|it| it.require_bounds().map(|()| it));
         let model = model.map_err(|mistake| sources.show(mistake))?;
         Ok(Spec { sources, model })
     }

@@ -28,7 +28,7 @@ impl Resolver<'_> {
             ..mistake(span, "no input can keep all of this", "widen a bound, or drop a rule")
         })?;
         model.ranges = ranges;
-        model.require_bounds()?;
+
         model.find_sizes();
         Ok(model)
     }
@@ -92,15 +92,19 @@ impl Model {
         tokens.iter().map(integer).collect::<Option<_>>().filter(|_| is_on_its_own)
     }
 
-    fn require_bounds(&self) -> Resolved<()> {
-        for (id, Slot { name, span, scope, .. }) in self.slots.iter().enumerate() {
-            if !self.is_token(id)
-                || self.outwards(*scope).any(|it| self.ranges[self.scopes[it].length].high == 0)
-            {
-                continue;
-            }
-            let range = self.ranges[self.word(id).map_or(id, |word| word.length)];
-            let (lack, help) = match (self.word(id), range.low < -LARGEST, range.high > LARGEST) {
+    /// Whether a token's value, or its length if it is a word, lacks a lower and an upper bound.
+    pub fn open_ends(&self, id: usize) -> [bool; 2] {
+        let mut lists = self.outwards(self.slots[id].scope);
+        let is_read =
+            self.is_token(id) && lists.all(|it| self.ranges[self.scopes[it].length].high > 0);
+        let range = self.ranges[self.word(id).map_or(id, |word| word.length)];
+        [is_read && range.low < -LARGEST, is_read && range.high > LARGEST]
+    }
+
+    pub(crate) fn require_bounds(&self) -> Resolved<()> {
+        for (id, Slot { name, span, .. }) in self.slots.iter().enumerate() {
+            let [lacks_low, lacks_high] = self.open_ends(id);
+            let (lack, help) = match (self.word(id), lacks_low, lacks_high) {
                 (_, false, false) => continue,
                 (Some(_), ..) => {
                     ("bound on its length", format!("add a rule such as `len({name}) <= 100`"))

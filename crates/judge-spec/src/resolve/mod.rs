@@ -69,7 +69,7 @@ pub fn resolve(
     Err(mistake)
 }
 
-fn with_claims(
+pub fn with_claims(
     source: &str,
     statements: &[(Statement, Span)],
     claims: &[(&Claim, &Span)],

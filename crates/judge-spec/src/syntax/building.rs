@@ -111,3 +111,43 @@ impl Statement {
 pub fn unplaced<T>(parts: impl IntoIterator<Item = T>) -> Vec<(T, Span)> {
     parts.into_iter().map(|part| (part, 0..0)).collect()
 }
+
+impl Claim {
+    /// The formulas that it holds to a constant, each with whether from above.
+    fn bounded_sides(&self) -> Vec<(&Formula, bool)> {
+        match self.plain() {
+            Claim::Chain(lists, relations) => {
+                let sides = |it: super::Comparison<'_>| match it.relation {
+                    Relation::Equals => vec![true, false],
+                    Relation::Differs => Vec::new(),
+                    relation => vec![relation.as_order(true, false).is_some_and(|it| it.0)],
+                };
+                let mut all = Vec::new();
+                for it in super::comparisons(lists, relations) {
+                    for is_upper in sides(it) {
+                        all.extend(it.right.names().is_empty().then_some((it.left, is_upper)));
+                        all.extend(it.left.names().is_empty().then_some((it.right, !is_upper)));
+                    }
+                }
+                all
+            }
+            Claim::OneOf(names, _) => {
+                names.iter().flat_map(|it| [(it, true), (it, false)]).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it is one bound or one set, and a rule of the user's says that too, wider or narrower.
+    pub fn is_replaced_by(&self, given: &Claim) -> bool {
+        match (self, given.plain()) {
+            (
+                Claim::Letters(own, _) | Claim::OneOf(own, _),
+                Claim::Letters(names, _) | Claim::OneOf(names, _),
+            ) => names.contains(&own[0]),
+            _ => {
+                matches!(self.bounded_sides()[..], [side] if given.bounded_sides().contains(&side))
+            }
+        }
+    }
+}

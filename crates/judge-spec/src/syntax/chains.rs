@@ -3,7 +3,7 @@
 //! A comma either lists formulas that share their bounds, or ends one rule and starts the next. It
 //! starts a rule where a list would make no sense: beside a constant, or where a name comes again.
 
-use super::{Form, Formula, Relation};
+use super::{Claim, Form, Formula, Relation};
 
 /// Two formulas that a chain compares.
 #[derive(Clone, Copy)]
@@ -46,6 +46,19 @@ pub fn comparisons<'a>(lists: &'a [Vec<Formula>], relations: &[Relation]) -> Vec
         }
     }
     all
+}
+
+impl Claim {
+    /// The rules that it is, if commas part a chain into several.
+    pub fn parts(&self) -> Vec<Claim> {
+        let Claim::Chain(lists, relations) = self else { return vec![self.clone()] };
+        let whole = Part { lists: lists.iter().map(Vec::as_slice).collect(), first_sign: 0 };
+        let chain = |Part { lists, first_sign }: Part| {
+            let signs = relations[first_sign..][..lists.len() - 1].to_vec();
+            Claim::Chain(lists.into_iter().map(Vec::from).collect(), signs)
+        };
+        rules_of(whole).into_iter().map(chain).collect()
+    }
 }
 
 /// What `a` is to `c`, given what it is to `b` and `b` to `c`.
