@@ -8,7 +8,7 @@ use std::path::Path;
 const LAYERS: [&[&str]; 5] = [
     &["base"],
     &["mutate", "spec"],
-    &["guess", "model"],
+    &["guess", "model", "read"],
     &["run", "shrink"],
     &["engine", "formats"],
 ];
