@@ -9,4 +9,6 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
+mod page;
 mod phrases;
+pub use page::{MOST_BYTES, Page, Sample};
