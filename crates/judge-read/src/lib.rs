@@ -9,6 +9,9 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
+mod output;
 mod page;
 mod phrases;
+mod sentences;
+pub use output::Comparison;
 pub use page::{MOST_BYTES, Page, Sample};
