@@ -9,9 +9,11 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
+mod layout;
 mod output;
 mod page;
 mod phrases;
 mod sentences;
+mod variable;
 pub use output::Comparison;
 pub use page::{MOST_BYTES, Page, Sample};
