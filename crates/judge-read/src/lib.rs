@@ -13,6 +13,7 @@ mod layout;
 mod output;
 mod page;
 mod phrases;
+mod rules;
 mod sentences;
 mod variable;
 pub use output::Comparison;
