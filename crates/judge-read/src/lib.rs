@@ -9,12 +9,17 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
+mod draft;
+mod gaps;
 mod layout;
 mod output;
 mod page;
 mod phrases;
+mod reading;
 mod rules;
 mod sentences;
 mod variable;
+
 pub use output::Comparison;
 pub use page::{MOST_BYTES, Page, Sample};
+pub use reading::Reading;
