@@ -8,6 +8,7 @@ pub mod contest_folder;
 pub mod contest_settings;
 pub mod export;
 mod library_checker;
+pub mod new_folder;
 mod options;
 mod package;
 mod polygon;

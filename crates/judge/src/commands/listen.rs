@@ -4,7 +4,8 @@ use crate::cli::Listen;
 use crate::report;
 use anyhow::{Context, Result};
 use judge_base::{MIB, files, lock, text};
-use judge_formats::companion::{Habits, Received};
+use judge_formats::companion::Received;
+use judge_formats::new_folder::Habits;
 use oxhttp::model::{Body, Method, Request, Response, StatusCode, header};
 use std::collections::HashMap;
 use std::io::Read;
@@ -98,7 +99,7 @@ fn read(request: &mut Request<Body>) -> Result<Received, (StatusCode, String)> {
 
 fn save(problem: &Received, habits: &Habits) -> Result<()> {
     let (folder, samples) =
-        (problem.save(habits)?, text::count(problem.tests.len() as u64, "sample"));
+        (problem.problem().save(habits)?, text::count(problem.tests.len() as u64, "sample"));
     let remark = if problem.interactive == Some(true) {
         "; interactive, so it needs an interactor"
     } else {
