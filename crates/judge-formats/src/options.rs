@@ -22,6 +22,7 @@ pub struct Options {
     pub memory_limit: Option<u64>,
     pub tolerance: Option<f64>,
     pub ignore_case: Option<bool>,
+    pub any_answer: Option<bool>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub checker: Option<PathBuf>,
@@ -91,12 +92,12 @@ impl Options {
     /// These, and where they are silent, `lower`.
     pub fn or(mut self, mut lower: Options) -> Options {
         if self.checker.is_some() || self.interactor.is_some() {
-            (lower.tolerance, lower.ignore_case) = (None, None);
+            (lower.tolerance, lower.ignore_case, lower.any_answer) = (None, None, None);
         }
         macro_rules! fill {
             ($($field:ident)*) => { $(self.$field = self.$field.or(lower.$field);)* };
         }
-        fill!(interactive time_limit memory_limit tolerance ignore_case input_file output_file);
+        fill!(interactive time_limit memory_limit tolerance ignore_case any_answer input_file output_file);
         fill!(checker interactor generator naive validator spec rules solver compiler flags);
         self
     }
@@ -202,12 +203,14 @@ impl Options {
         let flag = match self {
             Options { tolerance: Some(_), .. } => "--tolerance",
             Options { ignore_case: Some(true), .. } => "--ignore-case",
+            Options { any_answer: Some(true), .. } => "--any-answer",
             _ => return Ok(()),
         };
         let (role, path) = match output_check {
             OutputCheck::Tokens(tokens) => {
                 (tokens.numbers, tokens.ignore_case) =
                     (self.tolerance.map(Numbers::Tolerance), self.ignore_case == Some(true));
+                tokens.any_answer = self.any_answer == Some(true);
                 return Ok(());
             }
             OutputCheck::Checker(checker) => ("checker", checker.path()),

@@ -16,8 +16,8 @@ pub const CHECK_OVERTIME: f64 = 1.2;
 
 pub fn refuse_comparisons(flags: &Options) -> Result<()> {
     ensure!(
-        flags.tolerance.is_none() && flags.ignore_case.is_none(),
-        "--tolerance and --ignore-case cannot be used here, as a package says how outputs are compared"
+        flags.tolerance.is_none() && flags.ignore_case.is_none() && flags.any_answer.is_none(),
+        "--tolerance, --ignore-case and --any-answer cannot be used here, as a package says how outputs are compared"
     );
     Ok(())
 }

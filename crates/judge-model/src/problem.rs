@@ -139,6 +139,11 @@ impl OutputCheck {
         self.role().map_or(Ok(String::new()), Role::prepare)
     }
 
+    /// Whether no output can be found wrong, for want of a checker.
+    pub fn takes_any_answer(&self) -> bool {
+        matches!(self, OutputCheck::Tokens(tokens) if tokens.any_answer)
+    }
+
     pub fn is_interactive(&self) -> bool {
         matches!(self, OutputCheck::Interactor(_))
     }
@@ -197,7 +202,7 @@ impl OutputCheck {
     pub fn rule(&self, case: &Case, output: &[u8]) -> Result<Ruling> {
         match (self, &case.answer) {
             (OutputCheck::Tokens(usual), Some(answer)) => {
-                Ok(case.arguments.tokens.unwrap_or(*usual).first_difference(output, answer).into())
+                Ok(case.arguments.tokens.unwrap_or(*usual).rule(output, answer))
             }
             (OutputCheck::Tokens(_), None) => Ok(Ruling::default()),
             (OutputCheck::Checker(checker), _) => checker.check(case, output),

@@ -1,6 +1,9 @@
 //! Compares an output with the answer, token by token.
 
-use crate::Cause;
+use crate::{Cause, Ruling};
+
+/// The remark on an output that is not the answer, and may still be right.
+pub const NOT_COMPARED: &str = "not the given answer, which may be one of several";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Tokens {
@@ -8,6 +11,8 @@ pub struct Tokens {
     pub numbers: Option<Numbers>,
     pub ignore_case: bool,
     pub exact_spacing: bool,
+    /// Whether other outputs may be right too, so that a difference is no fault.
+    pub any_answer: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +40,15 @@ fn place(text: &[u8], part: &[u8]) -> (usize, usize) {
 }
 
 impl Tokens {
+    pub fn rule(self, output: &[u8], answer: &[u8]) -> Ruling {
+        match self.first_difference(output, answer) {
+            Some(_) if self.any_answer => {
+                Ruling { remark: NOT_COMPARED.into(), ..Ruling::default() }
+            }
+            difference => difference.into(),
+        }
+    }
+
     pub fn first_difference(self, output: &[u8], answer: &[u8]) -> Option<Cause> {
         if self.numbers.is_none() && output == answer {
             return None;
@@ -121,7 +135,7 @@ mod tests {
     fn a_package_compares_by_its_own_rules() {
         let passes = |(absolute, relative), exact_spacing, output: &str, answer: &str| {
             let numbers = Some(Numbers::Icpc { absolute, relative });
-            let tokens = Tokens { numbers, ignore_case: true, exact_spacing };
+            let tokens = Tokens { numbers, ignore_case: true, exact_spacing, any_answer: false };
             tokens.first_difference(output.as_bytes(), answer.as_bytes()).is_none()
         };
         assert!(passes((Some(1.5), None), false, "9\x0bYES", "8 Yes\n"));

@@ -379,11 +379,14 @@ pub struct Judging {
     /// Take YES, Yes and yes for the same
     #[arg(long)]
     pub ignore_case: bool,
+    /// Several outputs are right and there is no checker, so count only crashes and limits
+    #[arg(long)]
+    pub any_answer: bool,
     /// A program that takes the files `input output answer` and exits with 0 or 1
-    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case"])]
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case", "any_answer"])]
     pub checker: Option<PathBuf>,
     /// A program that takes the file `input`, talks with the solution, and exits with 0 or 1
-    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case"])]
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case", "any_answer"])]
     pub interactor: Option<PathBuf>,
     /// The solution reads this file, and not standard input
     #[arg(long, value_name = "NAME")]

@@ -88,8 +88,8 @@ impl StressTest<'_> {
     /// Without an answer or a program to judge by, only crashes and timeouts can be found.
     pub fn compares_answers(&self) -> bool {
         let problem = self.plain.problem;
-        problem.naive.is_some()
-            || self.has_trusted_solver()
+        let has_answers = problem.naive.is_some() || self.has_trusted_solver();
+        (has_answers && !problem.output_check.takes_any_answer())
             || problem.output_check.role().is_some()
     }
 

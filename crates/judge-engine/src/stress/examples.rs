@@ -134,7 +134,13 @@ impl StressTest<'_> {
             let is_wrong = |it: &Cause| !matches!(it.verdict(), Verdict::Tle | Verdict::Mle);
             let Some(cause) = outcome.cause.filter(is_wrong) else { return Ok(()) };
             let (name, said) = (naive.name(), text::stderr_tail(&outcome.stderr));
-            bail!("the naive solver {name} fails the test {}: {cause}{said}", test.name)
+            let hint = match cause {
+                Cause::Differs { .. } => {
+                    "\nif several answers are right, give a --checker, or else --any-answer"
+                }
+                _ => "",
+            };
+            bail!("the naive solver {name} fails the test {}: {cause}{said}{hint}", test.name)
         });
         answered.map(drop)
     }

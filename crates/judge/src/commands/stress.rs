@@ -84,6 +84,7 @@ fn run_on(
     let found = find(&stress, &samples, options, &mut report.coverage)?;
     report.seconds = start.elapsed().as_secs_f64();
     report.compares_answers = stress.compares_answers();
+    report.takes_any_answer = subject.problem.output_check.takes_any_answer();
     report.has_searched =
         options.input.is_none() && (subject.problem.generator.is_some() || report.guess.is_some());
     let needs_no_limit =

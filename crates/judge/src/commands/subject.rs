@@ -45,6 +45,7 @@ impl Judging {
             memory_limit: self.memory_limit,
             tolerance: self.tolerance,
             ignore_case: self.ignore_case.then_some(true),
+            any_answer: self.any_answer.then_some(true),
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             input_file: self.input_file.clone(),

@@ -123,3 +123,6 @@ pub fn of_debug_build(diagnosis: Option<&Diagnosis>) -> String {
         .map(|diagnosis| super::wrapped(&format!("A debug build says:\n    {diagnosis}\n")))
         .unwrap_or_default()
 }
+
+pub const NEEDS_A_CHECKER: &str = "Outputs were not judged, as several may be right: only crashes and limits count.\n\
+    To judge them, put a checker.py or checker.cpp beside the solution, or give --checker\n";

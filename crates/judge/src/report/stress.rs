@@ -26,6 +26,7 @@ pub struct StressReport {
     /// Whether it tried new inputs, and not just the given one or the tests.
     pub has_searched: bool,
     pub compares_answers: bool,
+    pub takes_any_answer: bool,
     pub interrupted: bool,
     /// The guess that the search drew from.
     pub guess: Option<Arc<Spec>>,
@@ -84,6 +85,7 @@ impl StressReport {
             coverage: Coverage::default(),
             has_searched: false,
             compares_answers: true,
+            takes_any_answer: false,
             interrupted: false,
             guess: None,
             conclusion: Conclusion::Passed,
@@ -176,7 +178,9 @@ impl StressReport {
             "{}: {solution} passed {cases} in {seconds:.1} s (seed {seed}){cut}\n",
             painted(Verdict::Ac)
         );
-        if !self.compares_answers {
+        if self.takes_any_answer {
+            text += &super::wrapped(evidence::NEEDS_A_CHECKER);
+        } else if !self.compares_answers {
             text += "Answers were not compared: with no naive solver, only crashes and timeouts count\n";
         }
         if coverage.dropped() > 0 {

@@ -4,7 +4,7 @@ use super::{Score, evidence, painted, rounded, table, wrapped};
 use anyhow::Result;
 use judge_base::text::{self, escape};
 use judge_engine::{Grade, TestResult};
-use judge_model::{Diagnosis, Limits, Outcome, OutputCheck, Verdict};
+use judge_model::{Diagnosis, Limits, NOT_COMPARED, Outcome, OutputCheck, Verdict};
 use serde_json::{Value, json};
 use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
@@ -70,6 +70,10 @@ pub fn merged(reports: &[TestReport]) -> Value {
 }
 
 impl TestReport {
+    fn has_uncompared(&self) -> bool {
+        self.grade.tests.iter().any(|test| test.outcome.remark == NOT_COMPARED.as_bytes())
+    }
+
     pub fn json(&self) -> Value {
         let grade = &self.grade;
         let subtasks = grade.groups.iter().filter(|group| group.is_subtask).map(|it| {
@@ -86,6 +90,9 @@ impl TestReport {
             "skipped": grade.skipped,
             "subtasks": Vec::from_iter(subtasks),
         });
+        if self.has_uncompared() {
+            fields["compared"] = false.into();
+        }
         let lossy = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).into_owned();
         if !self.unjudged.is_empty() {
             let runs = self.unjudged.iter().map(|(name, outcome)| {
@@ -128,10 +135,12 @@ impl TestReport {
         // Lines without cells would break the columns, so stderr excerpts follow the table.
         let (mut rows, mut excerpts) = (String::new(), String::new());
         for TestResult { name, outcome, .. } in &grade.tests {
-            let (name, cause) = (
-                escape(name.as_bytes()),
-                outcome.cause.as_ref().map(|it| it.to_string()).unwrap_or_default(),
-            );
+            let name = escape(name.as_bytes());
+            let cause = match &outcome.cause {
+                Some(cause) => cause.to_string(),
+                None if outcome.remark == NOT_COMPARED.as_bytes() => NOT_COMPARED.to_string(),
+                None => String::new(),
+            };
             writeln!(
                 rows,
                 "{name}\t{}\t{:6.3} s\t{:6.1} MiB\t{cause}",
@@ -164,6 +173,9 @@ impl TestReport {
             )?;
         }
         text += &wrapped(&excerpts);
+        if self.has_uncompared() {
+            write!(text, "\n{}", wrapped(evidence::NEEDS_A_CHECKER))?;
+        }
 
         for (name, outcome) in &self.unjudged {
             let (name, output) =
