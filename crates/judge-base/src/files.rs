@@ -11,12 +11,22 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-const SIZE_LIMIT: u64 = 1 << 31;
+const MOST_MIB: u64 = 2048;
 
 /// A file, or else standard input, as it is.
 pub fn read_raw(path: Option<&Path>) -> Result<Vec<u8>> {
+    read_within(path, MOST_MIB)
+}
+
+/// As [`read_raw`], for a kind of file that is never large.
+pub fn read_within(path: Option<&Path>, most_mib: u64) -> Result<Vec<u8>> {
+    let most_bytes = most_mib * crate::MIB;
     let within_limit = |bytes: u64| {
-        ensure!(bytes <= SIZE_LIMIT, "it is over the limit of 2 GiB");
+        ensure!(
+            bytes <= most_bytes,
+            "it is over the limit of {} MiB",
+            crate::text::number(most_mib)
+        );
         Ok(())
     };
     let read = || -> Result<Vec<u8>> {
@@ -32,7 +42,7 @@ pub fn read_raw(path: Option<&Path>) -> Result<Vec<u8>> {
             }
             None => Box::new(io::stdin()),
         };
-        source.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
+        source.take(most_bytes + 1).read_to_end(&mut bytes)?;
         within_limit(bytes.len() as u64)?;
         Ok(bytes)
     };

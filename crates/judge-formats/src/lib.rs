@@ -18,6 +18,7 @@ pub mod source;
 mod sources_only;
 pub mod spec_file;
 pub mod statement;
+pub mod statement_file;
 pub mod test_folder;
 
 pub use options::{GeneratorCall, Options};

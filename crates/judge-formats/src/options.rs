@@ -32,6 +32,7 @@ pub struct Options {
     pub naive: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub spec: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
     /// More rules for the spec.
     #[serde(skip)]
     pub rules: Option<String>,
@@ -98,14 +99,17 @@ impl Options {
             ($($field:ident)*) => { $(self.$field = self.$field.or(lower.$field);)* };
         }
         fill!(interactive time_limit memory_limit tolerance ignore_case any_answer input_file output_file);
-        fill!(checker interactor generator naive validator spec rules solver compiler flags);
+        fill!(checker interactor generator naive validator spec statement rules solver compiler flags);
         self
     }
 
     /// With the programs' paths taken to start from `folder`.
     pub fn under(mut self, folder: &Path) -> Options {
-        let Options { checker, interactor, naive, validator, spec, solver, .. } = &mut self;
-        for path in [checker, interactor, naive, validator, spec, solver].into_iter().flatten() {
+        let Options { checker, interactor, naive, validator, spec, statement, solver, .. } =
+            &mut self;
+        for path in
+            [checker, interactor, naive, validator, spec, statement, solver].into_iter().flatten()
+        {
             *path = folder.join(&path);
         }
         self
@@ -126,6 +130,10 @@ impl Options {
 
     /// Each that is given takes the place of the problem's own.
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {
+        ensure!(
+            self.statement.is_none(),
+            "--statement cannot be used here, as the problem says what its inputs and outputs are"
+        );
         problem.limits.memory_mib = self.memory_limit.unwrap_or(problem.limits.memory_mib);
         if let Some(seconds) = self.time_limit {
             (problem.limits.seconds, problem.timing) = (seconds, None);

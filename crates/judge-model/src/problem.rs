@@ -8,6 +8,9 @@ use std::sync::Arc;
 /// Finding the tests may take a validator's help, so it waits until they are wanted.
 pub type SuiteSource = Box<dyn Fn(&Problem) -> Result<Suite> + Send + Sync>;
 
+/// Why an input that a spec admits may still be invalid.
+pub type Doubter = Box<dyn Fn(&[u8]) -> Option<String> + Send + Sync>;
+
 #[derive(Default)]
 pub struct Problem {
     pub id: Option<String>,
@@ -21,6 +24,8 @@ pub struct Problem {
     pub parameters: Parameters,
     /// It shows the shrinker the layout, whatever fills the roles.
     pub spec: Option<Arc<judge_spec::Spec>>,
+    /// Set if the spec was read from a statement, and no validator program binds beside it.
+    pub doubt: Option<Doubter>,
     pub generator: Option<Arc<dyn Generator>>,
     pub validator: Option<Arc<dyn Validator>>,
     pub naive: Option<Arc<dyn Solver>>,

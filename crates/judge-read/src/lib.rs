@@ -21,5 +21,5 @@ mod sentences;
 mod variable;
 
 pub use output::Comparison;
-pub use page::{MOST_BYTES, Page, Sample};
+pub use page::{MOST_MIB, Page, Sample};
 pub use reading::Reading;

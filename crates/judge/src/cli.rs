@@ -14,7 +14,7 @@ use std::str::FromStr;
     version,
     after_help = "Examples:
   judge test a.cpp --watch      on the tests beside it, at every save
-  judge stress a.cpp            from its samples and the brute.cpp beside it
+  judge stress a.cpp            from the statement or the samples, and brute.cpp
   judge test salary-thuwc -s mine.cpp
 
 Exit codes: 0 passed; 1 the solution or the thing checked failed; 2 bad usage or a jury's fault"
@@ -90,10 +90,10 @@ pub enum Command {
   judge stress salary-thuwc -s mine.cpp
   judge stress contest/package -s mine.cpp")]
     Stress(Stress),
-    /// Guess a spec from tests, to save as input.spec and edit
-    #[command(after_help = "Example:\n  judge spec tests > input.spec")]
+    /// Read a spec from a statement, or guess one from tests, to save as input.spec and edit
+    #[command(after_help = "Examples:\n  judge spec statement.md > input.spec\n  judge spec tests")]
     Spec {
-        /// A folder of tests, a solution with tests beside it, or a problem
+        /// A statement, a folder of tests, a solution with either beside it, or a problem
         #[arg(default_value = ".")]
         path: PathBuf,
         /// More rules for it
@@ -349,7 +349,7 @@ pub struct Stress {
     /// What an input is [default: input.spec, or a.spec for a.cpp]
     #[arg(long, value_name = "FILE")]
     pub spec: Option<PathBuf>,
-    /// More rules for the spec, written or guessed
+    /// More rules for the spec, written, read or guessed
     #[arg(long = "where", value_name = "RULES", allow_hyphen_values = true)]
     pub rules: Vec<String>,
     /// Never guess what an input is
@@ -388,6 +388,9 @@ pub struct Judging {
     /// A program that takes the file `input`, talks with the solution, and exits with 0 or 1
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case", "any_answer"])]
     pub interactor: Option<PathBuf>,
+    /// The statement, saved or pasted [default: statement.md or its like, or a.md for a.cpp]
+    #[arg(long, value_name = "FILE")]
+    pub statement: Option<PathBuf>,
     /// The solution reads this file, and not standard input
     #[arg(long, value_name = "NAME")]
     pub input_file: Option<String>,

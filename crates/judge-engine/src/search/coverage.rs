@@ -17,7 +17,7 @@ pub enum Skip {
     Unmade,
     /// The validator rejected a drawn input.
     Invalid,
-    /// The naive solver crashed on a guessed input.
+    /// The naive solver crashed on an input that may be invalid.
     Crashed,
     /// It printed nothing for one, though every sample has an answer.
     Mute,
@@ -46,7 +46,7 @@ pub struct Coverage {
     pub reached: Settings,
     pub compared: Settings,
     pub most_tokens: usize,
-    /// Inputs that the naive solver crashed on, though they kept every guessed rule.
+    /// Inputs that the naive solver crashed on, though they kept every rule that was guessed or read.
     pub crashes_within_guess: u64,
     /// How many there were of each kind, and the cause of the first.
     skipped: BTreeMap<Skip, (u64, String)>,
@@ -78,7 +78,7 @@ impl Coverage {
             End::Failed(_) => {}
             End::Skipped(skip, cause) => {
                 self.skipped.entry(*skip).or_insert_with(|| (0, cause.clone())).0 += 1;
-                let is_within = matches!(standing, Standing::Guessed(it) if it.broken.is_empty());
+                let is_within = !matches!(standing, Standing::Guessed(it) if !it.broken.is_empty());
                 self.crashes_within_guess += u64::from(*skip == Skip::Crashed && is_within);
             }
             End::Passed(pass) => {
@@ -143,7 +143,7 @@ impl Coverage {
                 bail!("the validator rejects every drawn input; the first: {cause}")
             }
             Some((Skip::Crashed | Skip::Mute | Skip::Slow, (_, cause))) => {
-                bail!("the naive solver failed on every guessed input; the first: {cause}")
+                bail!("the naive solver failed on every drawn input; the first: {cause}")
             }
             Some((Skip::Unmade | Skip::Unfinished, (_, cause))) => {
                 bail!("no case was finished: {cause}")

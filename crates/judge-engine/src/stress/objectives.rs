@@ -2,7 +2,7 @@
 
 use crate::Finding;
 use crate::search::{Coverage, Input, Standing};
-use judge_model::Verdict;
+use judge_model::{Doubter, Verdict};
 
 /// It ranks a failure behind every wrong answer, as the odds of an input go up to 1.
 const LIKELY_INVALID: f64 = 1.0;
@@ -16,6 +16,13 @@ pub fn any_failure(input: &Input, finding: &Finding, coverage: &Coverage) -> Opt
     let gives_up = verdict != Verdict::Wa || finding.is_mute();
     let is_suspect = coverage.lacks_a_rule() || !stray.is_corner;
     Some(stray.odds + if gives_up && is_suspect { LIKELY_INVALID } else { 0.0 })
+}
+
+/// For inputs drawn from a statement. Where those are in doubt, a wrong answer is the surest failure.
+pub fn any_read_failure(doubt: &Doubter, finding: &Finding, coverage: &Coverage) -> Option<f64> {
+    let gives_up = finding.outcome.cause.as_ref()?.verdict() != Verdict::Wa || finding.is_mute();
+    let is_suspect = coverage.lacks_a_rule() || doubt(&finding.case.input).is_some();
+    Some(if gives_up && is_suspect { LIKELY_INVALID } else { 0.0 })
 }
 
 /// For inputs that a validator has accepted.

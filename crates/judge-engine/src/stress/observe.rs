@@ -85,11 +85,12 @@ impl StressTest<'_> {
         let Some(&NoAnswer { is_slow, .. }) = error.downcast_ref().filter(|_| is_paced) else {
             return Err(error);
         };
-        if let Standing::Guessed(_) = input.standing {
+        let extent = Extent::of(&case.input);
+        let may_be_invalid = self.plain.problem.doubt.is_some() && !is_slow && extent.is_tiny();
+        if may_be_invalid || matches!(input.standing, Standing::Guessed(_)) {
             let skip = if is_slow { Skip::Slow } else { Skip::Crashed };
             return Ok(Observation::Skipped(skip, error.to_string()));
         }
-        let extent = Extent::of(&case.input);
         if !is_slow && extent.is_tiny() {
             // The naive solver is at fault, if it crashes with no shortcut too.
             let finding =

@@ -1,6 +1,7 @@
 //! The folder that a contestant works in: its `judge.toml`, and what lies beside the solution.
 
 mod programs;
+mod statement;
 mod tests;
 
 use crate::contest_settings::{SETTINGS, read_defaults, read_settings};
@@ -36,16 +37,36 @@ impl ProblemSource for ContestFolder {
         if self.takes_neighbours {
             self.find_programs(&mut options, purpose == Purpose::Stress)?;
         }
-        let options = options.or(self.defaults.clone());
+        let named_statement = options.statement.take();
+        let mut options = Options { statement: None, ..options.or(self.defaults.clone()) };
+        let statement = match named_statement {
+            Some(path) => Some(self.open_statement(&path)?),
+            None => self.find_statement().filter(|_| self.takes_neighbours).and_then(|path| {
+                self.open_statement(&path)
+                    .inspect_err(|cause| statement::warn_of(&path, cause))
+                    .ok()
+            }),
+        };
+        let statement = statement.filter(|it| {
+            it.settle_comparison(&mut options)
+                .inspect_err(|cause| statement::warn_of(&it.path, cause))
+                .is_ok()
+        });
         ensure!(
             options.interactive != Some(true) || options.interactor.is_some(),
             "the problem is interactive; put an interactor.py or .cpp beside the solution, or name one with --interactor"
         );
         let mut problem = Problem::default();
         options.apply(&mut problem)?;
-        let folder = self.clone();
+        if let Some(statement) =
+            statement.as_ref().filter(|_| purpose == Purpose::Stress && problem.generator.is_none())
+        {
+            statement::take_spec(&mut problem, statement, options.rules.as_deref())?;
+        }
+        let (folder, spec) = (self.clone(), options.spec.or_else(|| self.find_spec()));
         problem.suite = Some(Box::new(move |problem| {
-            folder.tests(!problem.output_check.is_interactive()).map(Suite::plain)
+            let needs_answers = !problem.output_check.is_interactive();
+            folder.tests(needs_answers, spec.as_deref(), statement.as_ref()).map(Suite::plain)
         }));
         Ok(problem)
     }
@@ -123,7 +144,8 @@ impl ContestFolder {
         if solutions.iter().any(|path| languages::of(path).is_some()) {
             solutions.retain(|path| languages::of(path).is_some());
         }
-        let is_for_contest = files::exists(Path::new(SETTINGS)) || here.tests(false).is_ok();
+        let is_for_contest =
+            files::exists(Path::new(SETTINGS)) || here.tests(false, None, None).is_ok();
         let has_source = solutions.iter().any(|path| languages::of(path).is_some());
         match solutions[..] {
             _ if !is_for_contest && (has_problems || !has_source) => Ok(None),

@@ -34,16 +34,19 @@ impl ContestFolder {
         fill(&mut options.checker, &role_names::CHECKER)?;
         fill(&mut options.interactor, &role_names::INTERACTOR)?;
         if for_stress && options.spec.is_none() {
-            let named = |name: &str| {
-                self.entries.iter().find(|it| spec_file::is_spec(it) && stem(it) == name)
-            };
-            options.spec = named(&stem(&self.solution)).or(named("input")).cloned();
+            options.spec = self.find_spec();
             taken.extend(options.spec.iter().map(|path| format!("--spec {}", text::path(path))));
         }
         if !taken.is_empty() {
             events::note(format!("taking {}", taken.join(" ")));
         }
         Ok(())
+    }
+
+    pub(super) fn find_spec(&self) -> Option<PathBuf> {
+        let named =
+            |name: &str| self.entries.iter().find(|it| spec_file::is_spec(it) && stem(it) == name);
+        named(&stem(&self.solution)).or(named("input")).cloned()
     }
 
     /// Sources, and scripts that are no old build of a source.

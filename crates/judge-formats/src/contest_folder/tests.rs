@@ -1,9 +1,10 @@
 //! The tests beside a solution, and the cases that `stress` saved.
 
 use super::{ContestFolder, FAILURES, stem};
-use crate::{ProblemSource, test_folder};
+use crate::statement_file::StatementFile;
+use crate::{ProblemSource, spec_file, test_folder};
 use anyhow::{Result, bail, ensure};
-use judge_base::{events, files};
+use judge_base::{events, files, text};
 use judge_model::Test;
 use judge_run::languages;
 use std::path::Path;
@@ -32,8 +33,8 @@ impl ContestFolder {
         })
     }
 
-    /// Those in `tests/`, in `test/` or loose, and then the saved failures.
-    pub(super) fn tests(&self, needs_answers: bool) -> Result<Vec<Test>> {
+    /// Those in `tests/`, in `test/` or loose.
+    pub(super) fn stored_tests(&self, needs_answers: bool) -> Result<Vec<Test>> {
         let mut places = Vec::new();
         for folder in ["tests", "test"]
             .map(|name| self.folder.join(name))
@@ -74,23 +75,71 @@ impl ContestFolder {
         if let [(first, _), (second, _)] = &places[..] {
             bail!("both {first} and {second} hold tests; keep one of the two");
         }
-        let mut tests = places.swap_remove(0).1;
+        Ok(places.swap_remove(0).1)
+    }
+
+    /// Those that the spec rejects, or else the statement, are named and left out.
+    fn saved_cases(
+        &self,
+        needs_answers: bool,
+        spec: Option<&Path>,
+        statement: Option<&StatementFile>,
+    ) -> Result<Vec<Test>> {
         let saved = test_folder::fixtures(&self.failures(), needs_answers)?;
-        for test in &saved {
-            let note = self.failures().join(format!("{}.{}", test.name, test_folder::DOUBT));
-            if files::exists(&note) {
-                events::note(format!(
-                    "{FAILURES}/{} may be invalid: {}",
-                    test.name,
-                    files::read_string(&note)?.trim()
-                ));
-            }
+        if saved.is_empty() {
+            return Ok(saved);
         }
-        tests.extend(saved.into_iter().map(|test| Test {
-            name: format!("{FAILURES}/{}", test.name),
-            is_finding: true,
-            ..test
-        }));
+        // A spec that is being edited must not keep the tests from running.
+        let written = spec.and_then(|path| {
+            Some((
+                path,
+                spec_file::read_spec(path)
+                    .inspect_err(|cause| events::warn(format!("{cause:#}")))
+                    .ok()?,
+            ))
+        });
+        let read = statement
+            .filter(|_| spec.is_none())
+            .and_then(|it| Some((&*it.path, it.read(None).ok()?)));
+        let objection = |input: Vec<u8>| match (&written, &read) {
+            (Some((path, spec)), _) => {
+                Some((*path, spec.check(&spec.tidy(input)).err()?.to_string()))
+            }
+            (_, Some((path, reading))) => Some((*path, reading.objection(input)?)),
+            _ => None,
+        };
+        let mut kept = Vec::new();
+        for test in saved {
+            let name = format!("{FAILURES}/{}", test.name);
+            let part = |extension: &str| self.failures().join(format!("{}.{extension}", test.name));
+            if let Some((source, cause)) = objection(files::read_text(Some(&part("in")))?) {
+                events::warn(format!(
+                    "{name} is left out, as {} rejects it: {cause}",
+                    text::path(source)
+                ));
+                continue;
+            }
+            if files::exists(&part(test_folder::DOUBT)) {
+                let doubt = files::read_string(&part(test_folder::DOUBT))?;
+                events::note(format!("{name} may be invalid: {}", doubt.trim()));
+            }
+            kept.push(Test { name, is_finding: true, ..test });
+        }
+        Ok(kept)
+    }
+
+    /// The stored ones, or else the statement's samples, and then the saved cases.
+    pub(super) fn tests(
+        &self,
+        needs_answers: bool,
+        spec: Option<&Path>,
+        statement: Option<&StatementFile>,
+    ) -> Result<Vec<Test>> {
+        let mut tests = self.stored_tests(needs_answers)?;
+        if let Some(statement) = statement.filter(|_| tests.is_empty()) {
+            tests = statement.own_tests()?;
+        }
+        tests.extend(self.saved_cases(needs_answers, spec, statement)?);
         ensure!(
             !tests.is_empty(),
             "there are no tests beside {}; put NAME.in and NAME.ans in tests/",

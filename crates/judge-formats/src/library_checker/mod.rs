@@ -283,3 +283,17 @@ fn hold_to(bytes: &[u8], part: &str, recorded: Option<&str>) -> Result<(), Flaw>
         None => Err(Flaw::Mismatch(format!("{HASHES} has no hash for its {part}"))),
     }
 }
+
+/// If a file is a problem's `task.md`: that as plain Markdown, and the inputs of its examples.
+pub(crate) fn statement_and_samples(path: &Path) -> Result<Option<(PathBuf, Vec<String>)>> {
+    let folder = files::folder_of(path);
+    if !path.ends_with("task.md") || !folder.join(INFO).is_file() {
+        return Ok(None);
+    }
+    let info: Info = toml::from_str(&files::read_string(&folder.join(INFO))?)?;
+    let mut examples = files::entries(&folder.join("gen"))?;
+    examples
+        .retain(|it| it.file_name().is_some_and(|it| it.to_string_lossy().starts_with("example_")));
+    let samples = examples.iter().map(|it| files::read_string(it)).collect::<Result<_>>()?;
+    Ok(statement::stage(folder, &info.params)?.map(|staged| (staged, samples)))
+}

@@ -11,8 +11,8 @@ pub use samples::Sample;
 use crate::phrases::{self, regex};
 use anyhow::{Result, ensure};
 
-/// A saved page with all its scripts is far smaller.
-pub const MOST_BYTES: usize = 8 << 20;
+/// For whoever reads or fetches one. A saved page with all its scripts is far smaller.
+pub const MOST_MIB: u64 = 8;
 /// Of one paragraph, and of all that is no sample. Real statements have a twentieth of these.
 const MOST_PARAGRAPH_BYTES: usize = 32 << 10;
 const MOST_TEXT_BYTES: usize = 256 << 10;
@@ -74,7 +74,6 @@ fn section_of(title: &str) -> Option<Section> {
 impl Page {
     /// The text may be HTML, Markdown or TeX, or be copied from a browser.
     pub fn parse(text: &str) -> Result<Page> {
-        ensure!(text.len() <= MOST_BYTES, "it is over the limit of {} MiB", MOST_BYTES >> 20);
         let mut page = Page { extension: "html", ..Page::default() };
         let start = String::from_iter(text.chars().take(2000));
         let blocks = if regex!(r"(?i)^\s*(<!--(?s:.*?)-->\s*)*<(!doctype|html|head|body|\?xml)")

@@ -43,9 +43,13 @@ impl Samples {
         let mut samples = Samples::default();
         let Some(spec) = generator.spec() else { return Ok(Samples { last: tests, ..samples }) };
         let written = spec.without_added_rules()?;
+        // A reading admits every sample, until the user's rules narrow it.
+        let is_read = problem.doubt.is_some();
         for test in tests {
             let input = written.tidy(test.load(problem)?.input);
-            if let (Err(invalid), None) = (written.check(&input), &samples.misfit) {
+            if let (Err(invalid), None) = (written.check(&input), &samples.misfit)
+                && !is_read
+            {
                 let name = text::escape(test.name.as_bytes());
                 samples.misfit = Some(format!("the spec rejects the test {name}: {invalid}"));
             }
@@ -55,8 +59,7 @@ impl Samples {
     }
 
     fn to_guess_from(problem: &Problem, options: &cli::Stress) -> Result<Samples> {
-        const WAYS: &str =
-            "put an input.spec or a gen.py beside the solution, or give --generator or --input";
+        const WAYS: &str = "put the statement, an input.spec or a gen.py beside the solution, or give --generator or --input";
         ensure!(!options.no_guess, "this needs a generator: {WAYS}");
         let lacking = |cause| {
             anyhow!("this needs a generator: {WAYS}\nor else samples to guess from, but {cause:#}")

@@ -6,7 +6,7 @@ use super::subject::{self, Subject};
 use crate::built_in::InProcess;
 use crate::report::stress::{Conclusion, Failure, StressReport};
 use crate::{cli, report, signals};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
 use judge_base::events::{self, Task};
 use judge_base::{files, text, workers};
@@ -83,6 +83,7 @@ fn run_on(
     let start = Instant::now();
     let found = find(&stress, &samples, options, &mut report.coverage)?;
     report.seconds = start.elapsed().as_secs_f64();
+    report.read = subject.problem.doubt.as_ref().and(subject.problem.spec.clone());
     report.compares_answers = stress.compares_answers();
     report.takes_any_answer = subject.problem.output_check.takes_any_answer();
     report.has_searched =
@@ -139,7 +140,13 @@ fn report_a_failure(
     ensure!(!workers::interrupted() || signals::received(), "interrupted");
     let folder =
         options.save.clone().unwrap_or_else(|| origin.failures()).components().collect::<PathBuf>();
-    failure.doubt = report.doubt(&failure).filter(|_| stress.plain.problem.validator.is_none());
+    failure.doubt = match (&stress.plain.problem.doubt, &stress.plain.problem.validator) {
+        (Some(doubt), _) if failure.is_new => {
+            doubt(&failure.reduction.finding.case.input).or_else(|| report.missing_rule())
+        }
+        (None, None) => report.doubt(&failure),
+        _ => None,
+    };
     let saved = replay::save(&failure.reduction.finding, failure.doubt.as_deref(), &folder);
     let certain = failure.reduction.guessed.as_ref().and_then(|it| it.certain.as_ref());
     let certain = certain.filter(|_| saved.is_ok() && report.guess.is_none());
@@ -219,11 +226,12 @@ fn find(
         let invalid = || format!("{} is not a valid input", path.display());
         let input =
             problem.tidy(files::read_text(super::named_file(path))?).with_context(invalid)?;
-        if let Some(validator) = &problem.validator {
-            validator
-                .validate(&input, &problem.loosest_arguments)?
-                .map_err(|cause| anyhow!(cause))
-                .with_context(invalid)?;
+        let validity =
+            problem.validator.as_ref().map(|it| it.validate(&input, &problem.loosest_arguments));
+        if let Some(Err(cause)) = validity.transpose()? {
+            // A reading may be narrower than its statement, so it refuses nothing that the user gives.
+            ensure!(problem.doubt.is_some(), "{}: {cause}", invalid());
+            events::warn(format!("by the statement as it was read, {}: {cause}", invalid()));
         }
         return stress.try_given(&input, coverage);
     }
@@ -244,10 +252,12 @@ fn find(
     }
     let seconds = options.seconds.or(options.cases.is_none().then_some(USUAL_SECONDS));
     let budget = Budget { cases: options.cases, time: seconds.map(Duration::from_secs_f64) };
-    let objective = match problem.validator {
-        Some(_) => objectives::any_valid_failure,
-        None => objectives::any_failure,
-    };
+    let objective =
+        |input: &_, finding: &_, coverage: &_| match (&problem.doubt, &problem.validator) {
+            (Some(doubt), _) => objectives::any_read_failure(doubt, finding, coverage),
+            (None, Some(_)) => objectives::any_valid_failure(input, finding, coverage),
+            (None, None) => objectives::any_failure(input, finding, coverage),
+        };
     match stress.search(budget, &objective, coverage)? {
         None if !workers::interrupted() => samples.try_last(stress),
         found => Ok(found),
@@ -271,6 +281,8 @@ fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -
         }
         _ => None,
     };
+    let stored = matches!(found.provenance, Provenance::Test(_) | Provenance::Given)
+        .then(|| found.finding.case.input.clone());
     let bytes_before = found.finding.case.input.len();
     let tokens_before = text::token_count(&found.finding.case.input);
     let reduction =
@@ -281,6 +293,7 @@ fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -
         .explain(stress.plain.problem, stress.plain.contestant)
         .unwrap_or_default();
     Ok(Failure {
+        is_new: stored.as_ref() != Some(&reduction.finding.case.input),
         reduction,
         place,
         cases,

@@ -46,6 +46,7 @@ impl Judging {
             tolerance: self.tolerance,
             ignore_case: self.ignore_case.then_some(true),
             any_answer: self.any_answer.then_some(true),
+            statement: self.statement.clone(),
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             input_file: self.input_file.clone(),

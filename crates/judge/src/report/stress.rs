@@ -30,6 +30,8 @@ pub struct StressReport {
     pub interrupted: bool,
     /// The guess that the search drew from.
     pub guess: Option<Arc<Spec>>,
+    /// Or the statement's spec.
+    pub read: Option<Arc<Spec>>,
     pub conclusion: Conclusion,
 }
 
@@ -41,6 +43,8 @@ pub enum Conclusion {
 
 pub struct Failure {
     pub reduction: Reduction,
+    /// False if it is a test or the given input, as that was.
+    pub is_new: bool,
     /// What it fails, such as "case 3 (seed 1)".
     pub place: String,
     pub cases: u64,
@@ -88,8 +92,16 @@ impl StressReport {
             takes_any_answer: false,
             interrupted: false,
             guess: None,
+            read: None,
             conclusion: Conclusion::Passed,
         }
+    }
+
+    pub fn missing_rule(&self) -> Option<String> {
+        let crashes = self.coverage.crashes_within_guess;
+        let doubt =
+            format!("the naive solver crashed on {crashes} such inputs, so a rule is missing");
+        self.coverage.lacks_a_rule().then_some(doubt)
     }
 
     /// Why a finding that rests on a guess may be an invalid input.
@@ -104,10 +116,7 @@ impl StressReport {
             None if guessed.examples == Some(1) => {
                 Some("the guess rests on this one input".to_string())
             }
-            None if self.coverage.lacks_a_rule() => Some(format!(
-                "the naive solver crashed on {} such inputs, so a rule is missing",
-                self.coverage.crashes_within_guess
-            )),
+            None if self.coverage.lacks_a_rule() => self.missing_rule(),
             None if guessed.examples.is_none()
                 && guessed.certain.is_none()
                 && failure.reduction.finding.is_mute() =>
@@ -153,7 +162,10 @@ impl StressReport {
             .into_iter()
             .flatten()
             .for_each(|(name, value)| fields[name] = value.clone());
-        with_optional(fields, [("spec", self.spec().map(|it| it.text().to_string()))])
+        with_optional(
+            fields,
+            [("spec", self.spec().or(self.read.as_deref()).map(|it| it.text().to_string()))],
+        )
     }
 
     pub fn text(&self) -> Result<String> {
@@ -184,7 +196,10 @@ impl StressReport {
             text += "Answers were not compared: with no naive solver, only crashes and timeouts count\n";
         }
         if coverage.dropped() > 0 {
-            let inputs = were(coverage.dropped(), "guessed input");
+            let inputs = were(
+                coverage.dropped(),
+                if self.read.is_some() { "input" } else { "guessed input" },
+            );
             writeln!(text, "{inputs} dropped, as the naive solver gave no answer")?;
         }
         text.extend(self.spec().map(of_guess));
@@ -212,7 +227,7 @@ impl StressReport {
             lines.push(format!("Compared: {}", up_to(&coverage.compared)));
         }
         let next = if self.guess.is_some() {
-            "give the statement's limits in an input.spec, or with --where"
+            "save the statement beside the solution, or give its limits with --where"
         } else if coverage.uncompared > 0 {
             "give a quicker --naive, more --seconds or another --seed"
         } else if coverage.reached.is_empty() {
