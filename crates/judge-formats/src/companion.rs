@@ -10,7 +10,7 @@ use std::path::Path;
 #[serde(rename_all = "camelCase")]
 pub struct Received {
     pub name: String,
-    url: Option<String>,
+    pub url: Option<String>,
     pub interactive: Option<bool>,
     /// In milliseconds.
     time_limit: Option<f64>,

@@ -1,11 +1,13 @@
 //! Makes a contestant's folder for a problem that comes from a site.
 
-use crate::Options;
 use crate::contest_settings::{SETTINGS, read_settings};
+use crate::{Options, statement_file};
 use anyhow::{Context, Result};
 use judge_base::{events, files, text};
+use judge_model::{check_memory, check_seconds};
+use judge_read::Page;
 use serde::Deserialize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const LONGEST_NAME_BYTES: usize = 80;
 
@@ -21,6 +23,7 @@ pub struct Sample {
 }
 
 /// How the user wants a problem's folder.
+#[derive(Default)]
 pub struct Habits {
     pub has_short_names: bool,
     /// A file's name and text, to start each solution from.
@@ -56,24 +59,48 @@ fn folder_name(title: &str) -> String {
 }
 
 impl NewProblem {
-    /// Into a new folder. If it came before, only samples that its folder lacks are added.
-    pub fn save(&self, habits: &Habits) -> Result<PathBuf> {
-        let NewProblem { settings, samples } = self;
+    pub fn of_page(page: &Page, address: Option<&str>) -> NewProblem {
+        let settings = Options {
+            format: 1,
+            name: page.title.clone(),
+            url: address.map(String::from),
+            time_limit: page.seconds.filter(|&it| check_seconds(it).is_ok()),
+            memory_limit: page.memory_mib.filter(|&it| check_memory(it).is_ok()),
+            ..Options::default()
+        };
+        let sample =
+            |it: &judge_read::Sample| Sample { input: it.input.clone(), output: it.output.clone() };
+        NewProblem { settings, samples: page.samples.iter().map(sample).collect() }
+    }
+
+    /// A new one, or the one that it got when it came before.
+    pub fn folder(&self, habits: &Habits) -> Result<PathBuf> {
+        let settings = &self.settings;
         let title = settings.name.as_deref().unwrap_or_default();
         let short = short_name(title).filter(|_| habits.has_short_names);
         let name = short.unwrap_or_else(|| folder_name(title));
         let is_ours = |folder: &PathBuf| {
+            // Without an address, two problems may well have one title, or none.
+            let has_first_sample = || {
+                self.samples.iter().take(1).any(|it| {
+                    files::holds(&folder.join("tests/1.in"), &with_plain_spaces(&it.input))
+                })
+            };
             read_settings(folder)
                 .is_ok_and(|it| (&it.name, &it.url) == (&settings.name, &settings.url))
+                && (settings.url.is_some() || has_first_sample())
         };
         let mut folders = [name.clone()]
             .into_iter()
             .chain((2..u32::MAX).map(|it| format!("{name}-{it}")))
             .map(PathBuf::from);
-        let folder = folders
-            .find(|folder| !files::exists(folder) || is_ours(folder))
-            .context("no name is free")?;
-        if !files::exists(&folder) {
+        folders.find(|folder| !files::exists(folder) || is_ours(folder)).context("no name is free")
+    }
+
+    /// A folder that is there only gains what it lacks.
+    pub fn save(&self, folder: &Path, habits: &Habits) -> Result<()> {
+        let NewProblem { settings, samples } = self;
+        if !files::exists(&folder.join(SETTINGS)) {
             files::create(&folder.join(SETTINGS), toml::to_string(settings)?.as_bytes())?;
             habits
                 .template
@@ -114,8 +141,29 @@ impl NewProblem {
             }
             files::create(&path(number, "in"), &input)?;
         }
-        Ok(folder)
+        Ok(())
     }
+}
+
+/// Where it is kept. One that is there stays, and a different one is put beside it.
+pub fn save_statement(folder: &Path, page: &Page, bytes: &[u8]) -> Result<PathBuf> {
+    let named = |stem: &str| folder.join(format!("{stem}.{}", page.extension));
+    let mut others =
+        statement_file::EXTENSIONS.iter().map(|it| folder.join(format!("statement.{it}")));
+    let Some(old) = others.find(|it| files::exists(it) && !files::holds(it, bytes)) else {
+        return files::create(&named("statement"), bytes).map(|()| named("statement"));
+    };
+    let mut names = (1..u32::MAX).map(|it| named(&format!("statement-new{it}")));
+    let new = names
+        .find(|it| !files::exists(it) || files::holds(it, bytes))
+        .context("no name is free")?;
+    files::create(&new, bytes)?;
+    events::warn(format!(
+        "{} is kept; to use the new statement, move {} over it",
+        text::path(&old),
+        text::path(&new)
+    ));
+    Ok(new)
 }
 
 #[cfg(test)]

@@ -100,6 +100,18 @@ pub enum Command {
         #[arg(long = "where", value_name = "RULES", allow_hyphen_values = true)]
         rules: Vec<String>,
     },
+    /// Make a folder with a problem's samples, limits and statement
+    #[command(after_help = "Examples:
+  judge import https://example.com/contests/7/tasks/a
+  judge import saved-page.html --into a
+  judge import -")]
+    Import {
+        /// The page's address, a saved page, or - for pasted text
+        source: PathBuf,
+        /// The folder [default: a new one, named after the problem]
+        #[arg(long, value_name = "DIR")]
+        into: Option<PathBuf>,
+    },
     /// Take problems and their samples from the Competitive Companion browser extension
     #[command(after_help = "Example:\n  judge listen --short --template ~/template.cpp")]
     Listen(Listen),
@@ -195,6 +207,9 @@ pub struct Listen {
     /// Name a folder by its problem's index, such as a or b1
     #[arg(long)]
     pub short: bool,
+    /// Also fetch each problem's page, and keep it as its statement
+    #[arg(long)]
+    pub statements: bool,
 }
 
 #[derive(Args)]

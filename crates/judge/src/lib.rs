@@ -7,6 +7,7 @@ mod built_in;
 mod bundle;
 mod cli;
 mod commands;
+mod download;
 mod report;
 mod signals;
 

@@ -3,14 +3,14 @@
 use crate::cli::Listen;
 use crate::report;
 use anyhow::{Context, Result};
-use judge_base::{MIB, files, lock, text};
+use judge_base::{MIB, events, files, lock, text};
 use judge_formats::companion::Received;
-use judge_formats::new_folder::Habits;
+use judge_formats::new_folder::{self, Habits};
 use oxhttp::model::{Body, Method, Request, Response, StatusCode, header};
 use std::collections::HashMap;
 use std::io::Read;
 use std::net::Ipv4Addr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
@@ -26,18 +26,18 @@ pub fn run(options: &Listen) -> Result<()> {
         files::read_raw(Some(path)).map(|text| (name, text))
     });
     let habits = Habits { has_short_names: options.short, template: template.transpose()? };
-    let (finished, batch_ends) = mpsc::channel();
+    let (arrived, arrivals) = mpsc::channel();
     let batches = Mutex::new(HashMap::new());
     let server = oxhttp::Server::new(move |request| {
         let handled = read(request).and_then(|problem| {
             let mut batches = lock(&batches);
-            save(&problem, &habits)
+            let folder = save(&problem, &habits)
                 .map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}")))?;
             let (id, size) =
                 problem.batch.map_or((String::new(), 1), |batch| (batch.id, batch.size));
-            if *batches.entry(id).and_modify(|count| *count += 1).or_insert(1) >= size {
-                _ = finished.send(());
-            }
+            let ends_a_batch =
+                *batches.entry(id).and_modify(|count| *count += 1).or_insert(1) >= size;
+            _ = arrived.send((folder, problem.url, ends_a_batch));
             Ok(())
         });
         let (status, reason) = handled.err().unwrap_or((StatusCode::OK, String::new()));
@@ -58,7 +58,16 @@ pub fn run(options: &Listen) -> Result<()> {
         "note",
         &format!("listening on port {port}; press the green plus in your browser"),
     );
-    batch_ends.iter().find(|()| once);
+    for (folder, address, ends_a_batch) in arrivals {
+        if options.statements
+            && let Err(error) = add_statement(&folder, address.as_deref())
+        {
+            events::warn(format!("{}/ has no statement: {error:#}", text::path(&folder)));
+        }
+        if once && ends_a_batch {
+            break;
+        }
+    }
     // The last reply is still on its way.
     std::thread::sleep(Duration::from_millis(200));
     Ok(())
@@ -97,13 +106,21 @@ fn read(request: &mut Request<Body>) -> Result<Received, (StatusCode, String)> {
     serde_json::from_slice(&body).map_err(|cause| unreadable(cause.to_string()))
 }
 
-fn save(problem: &Received, habits: &Habits) -> Result<()> {
-    let (folder, samples) =
-        (problem.problem().save(habits)?, text::count(problem.tests.len() as u64, "sample"));
+fn add_statement(folder: &Path, address: Option<&str>) -> Result<()> {
+    let (page, bytes) = super::import::fetch(address.context("no address came with it")?)?;
+    new_folder::save_statement(folder, &page, &bytes).map(drop)
+}
+
+fn save(problem: &Received, habits: &Habits) -> Result<PathBuf> {
+    let new = problem.problem();
+    let folder = new.folder(habits)?;
+    new.save(&folder, habits)?;
+    let samples = text::count(problem.tests.len() as u64, "sample");
     let remark = if problem.interactive == Some(true) {
         "; interactive, so it needs an interactor"
     } else {
         ""
     };
-    report::print(&format!("{}/: {samples}{remark}\n", text::path(&folder)))
+    report::print(&format!("{}/: {samples}{remark}\n", text::path(&folder)))?;
+    Ok(folder)
 }

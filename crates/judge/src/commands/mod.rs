@@ -5,6 +5,7 @@ mod check;
 mod export;
 mod generate;
 mod harden;
+mod import;
 mod list;
 mod listen;
 mod new;
@@ -59,6 +60,7 @@ pub fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<ExitCode> {
         Command::Show { id } => list::show(&library()?, id).map(|()| true)?,
         Command::Gen(generate) => generate::run(&library()?, generate).map(|()| true)?,
         Command::New { id, lang } => new::run(cli.root.clone(), id, *lang).map(|()| true)?,
+        Command::Import { source, into } => import::run(source, into.as_deref()).map(|()| true)?,
         Command::Listen(listen) => listen::run(listen).map(|()| true)?,
         Command::Export { id, to, out, jobs } => {
             export::run(&*source::open_problem(&library()?, id)?, *to, out, jobs.count())
