@@ -21,6 +21,8 @@ pub enum Remedy {
     TurnRound,
     /// Take a later row. There may be more rows than rounds.
     Exchange,
+    /// Take the values of any other row, where those may come again.
+    Copy,
 }
 
 pub struct Plan {
@@ -75,6 +77,10 @@ impl Plan {
                 (0..width)
                     .for_each(|column| self.cells.swap(start + column, other * width + column));
                 self.cells.truncate(if has_spare { other } else { rows } * width);
+            }
+            (Remedy::Copy, _) if turn <= MOST_EXCHANGES => {
+                let other = dice.below(rows) * width;
+                self.cells.copy_within(other..other + width, start);
             }
             _ => return None,
         }
@@ -163,7 +169,8 @@ impl Drawer<'_> {
         length: usize,
     ) -> Option<(Vec<i128>, Remedy)> {
         let range = self.ranges[slot];
-        let mut values = match kinds.iter().any(|kind| kind.plan.bars_repeats) {
+        let bars_repeats = kinds.iter().any(|kind| kind.plan.bars_repeats);
+        let mut values = match bars_repeats {
             true => self.different_values(slot, range, length)?,
             false => (0..length).map(|_| self.wish(slot, range)).collect(),
         };
@@ -173,7 +180,7 @@ impl Drawer<'_> {
             return Some((values, Remedy::None));
         }
         self.habits[slot].order.arrange(&mut values, true, &mut self.dice);
-        Some((values, Remedy::Exchange))
+        Some((values, if bars_repeats { Remedy::Exchange } else { Remedy::Copy }))
     }
 
     fn different_values(&mut self, slot: usize, range: Range, length: usize) -> Option<Vec<i128>> {
