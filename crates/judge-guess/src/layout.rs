@@ -22,6 +22,9 @@ pub enum Count {
     Sum(usize, usize),
     PowerOfTwo(usize),
     Fixed(usize),
+    /// In the rows of a triangle: the row's number, counted from the top or from the bottom.
+    Rising,
+    Falling,
     /// To the end of the line or of the example.
     Open,
 }
@@ -60,7 +63,14 @@ impl<'a> Example<'a> {
     pub fn new(text: &'a [u8]) -> Example<'a> {
         let lines =
             text::lines(text.trim_ascii_start()).map(|line| (line, text::tokens(line).count()));
-        Example { lines: lines.collect(), lines_read: Cell::new(0) }
+        let mut lines = Vec::from_iter(lines);
+        // Copying from some pages puts an empty line after every line.
+        if lines.len() > 1
+            && lines.iter().zip(0..).all(|(line, place)| (line.1 == 0) == (place % 2 == 1))
+        {
+            lines.retain(|line| line.1 > 0);
+        }
+        Example { lines, lines_read: Cell::new(0) }
     }
 
     /// Past the end are empty lines, as editors drop those.
@@ -78,7 +88,7 @@ impl Count {
             Count::Sum(a, b) => at(a)? + at(b)?,
             Count::PowerOfTwo(value) => 1 << at(value).filter(|&it| it < 40)?,
             Count::Fixed(count) => count as i64,
-            Count::Open => return None,
+            Count::Rising | Count::Falling | Count::Open => return None,
         };
         count.try_into().ok()
     }
@@ -87,12 +97,14 @@ impl Count {
         match self {
             Count::Linear { value, .. } | Count::PowerOfTwo(value) => vec![value],
             Count::Product(a, b) | Count::Sum(a, b) => vec![a, b],
-            Count::Fixed(_) | Count::Open => Vec::new(),
+            Count::Fixed(_) | Count::Rising | Count::Falling | Count::Open => Vec::new(),
         }
     }
 }
 
 impl Line {
+    pub const BLANK: Line = Line { mark: None, singles: 0, list: None };
+
     pub fn has_mark(&self, line: &[u8]) -> bool {
         self.mark.as_deref().is_none_or(|mark| text::tokens(line).next() == Some(mark))
     }
@@ -108,10 +120,34 @@ impl Line {
         values.extend(text::tokens(line).skip(marks).take(self.singles).map(as_count));
         let expected = match self.list {
             None => 0,
-            Some(Count::Open) => rest,
+            Some(Count::Rising | Count::Falling | Count::Open) => rest,
             Some(count) => count.value(values)?,
         };
         (rest == expected).then_some(())
+    }
+}
+
+impl Block {
+    /// Whether a length in it is made of the value at this place.
+    pub fn is_counted_by(&self, place: usize) -> bool {
+        match self {
+            Block::Line(kinds) => {
+                kinds.iter().flat_map(|it| it.list).any(|it| it.places().contains(&place))
+            }
+            Block::Repeat(count, body) => {
+                count.places().contains(&place) || body.iter().any(|it| it.is_counted_by(place))
+            }
+        }
+    }
+}
+
+/// `round` counts from 0.
+fn triangle_width(body: &[Block], round: usize, rounds: usize) -> Option<usize> {
+    let [Block::Line(kinds)] = body else { return None };
+    match kinds[0].list? {
+        Count::Rising => Some(round + 1),
+        Count::Falling => Some(rounds - round),
+        _ => None,
     }
 }
 
@@ -152,11 +188,13 @@ impl Cursor<'_> {
                     self.line += rounds;
                     return rows.iter().all(|row| row.1 == singles).then_some(());
                 }
-                for _ in 0..rounds {
+                for round in 0..rounds {
                     let start = self.line;
                     if *count == Count::Open && self.lines_left() == 0 {
                         break;
                     }
+                    let width = self.example.line(start).1;
+                    (triangle_width(body, round, rounds).unwrap_or(width) == width).then_some(())?;
                     body.iter().try_for_each(|block| self.read(block))?;
                     self.values.truncate(known);
                     (self.line > start).then_some(())?;

@@ -90,6 +90,22 @@ impl Guess {
         &self.rules
     }
 
+    /// Whether the examples tie so many values together that some condition must lie behind that.
+    pub fn has_many_ties(&self) -> bool {
+        let guessed = self.rules.iter().filter(|it| it.origin == Origin::Examples);
+        let mut pairs = std::collections::BTreeSet::new();
+        for (left, _, right) in guessed.filter_map(|it| it.claim.as_comparison()) {
+            let mut names = [left.names(), right.names()].concat();
+            names.sort_unstable();
+            names.dedup();
+            pairs.extend(
+                (names.len() > 1 && names.iter().all(|it| !self.tight.is_size(it)))
+                    .then_some(names),
+            );
+        }
+        pairs.len() >= priors::MANY_TIES
+    }
+
     /// By number, those with lower `odds`, and those that only keep a size at `least` or more.
     pub fn weak_rules(&self, odds: f64, least: i128) -> Vec<usize> {
         let is_weak = |rule: &Rule| rule.odds < odds || rule.size_floor >= Some(least);

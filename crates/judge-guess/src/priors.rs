@@ -35,6 +35,9 @@ pub const HIGHEST_RISK: f64 = 0.36;
 pub const IDLE: f64 = 0.15;
 pub const WEAK: f64 = 0.3;
 
+/// Examples that tie this many pairs of values together are most likely built to some further condition.
+pub const MANY_TIES: usize = 3;
+
 // Sizes.
 
 /// The sizes that a search may go to, where the examples are smaller, with the odds of a limit there.
@@ -71,6 +74,8 @@ pub const VALUE_FROM_LEAST_SEEN: f64 = 0.015;
 pub const LEAST_CHANCE_TO_MISS_A_FLOOR: f64 = 0.5;
 pub const NOT_ZERO: Prior = Prior(0.15, 0.92);
 pub const NOT_ZERO_BESIDE_MINUS_ONE: f64 = 0.9;
+/// That a few values with gaps between them are all there are, for each time that they all come again.
+pub const SET_OF_VALUES: Prior = Prior(0.02, 0.3);
 pub const EVEN: Prior = Prior(0.012, 0.8);
 pub const ODD: Prior = Prior(0.012, 0.6);
 /// For values up to 100. A larger prime counts as this many of them.

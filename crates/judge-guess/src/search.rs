@@ -160,6 +160,7 @@ impl<'a> Partial<'a> {
             Count::Linear { factor: 1, offset: -1, .. } => 2,
             Count::Linear { offset: 0, .. } | Count::Linear { factor: 1, .. } => 4,
             Count::Linear { .. } | Count::Product(..) | Count::Sum(..) | Count::PowerOfTwo(_) => 7,
+            Count::Rising | Count::Falling => 3,
             Count::Fixed(_) => 10,
             Count::Open => 16,
         };
@@ -192,6 +193,9 @@ impl<'a> Partial<'a> {
             let counts = Vec::from_iter(line.list);
             steps.extend(self.with(Block::Line(vec![line]), cost + 1, &counts));
         }
+        if rows.iter().all(|row| row.0.1 == 0) && self.lines_left() > 0 {
+            steps.extend(self.with(Block::Line(vec![Line::BLANK]), 1, &[]));
+        }
         let same_lines = |it: &Cursor| {
             it.example.lines[it.line.min(it.example.lines.len())..]
                 .iter()
@@ -205,14 +209,25 @@ impl<'a> Partial<'a> {
         {
             let Some(rows) = self.rows(count) else { continue };
             let plain = lines(&rows, None).into_iter().map(|(line, cost)| (vec![line], cost));
-            for (kinds, cost) in plain.chain(kinds(&rows)) {
+            let is_a_triangle = count != Count::Open && rows.iter().any(|row| row.0.1 > 2);
+            let triangles = [Count::Rising, Count::Falling]
+                .map(|it| (vec![Line { list: Some(it), ..Line::BLANK }], 4));
+            for (kinds, cost) in
+                plain.chain(kinds(&rows)).chain(triangles.into_iter().filter(|_| is_a_triangle))
+            {
                 let counts = Vec::from_iter(
                     [count].into_iter().chain(kinds.iter().flat_map(|kind| kind.list)),
                 );
                 if counts.iter().filter(|&&it| it == Count::Open).count() < 2 {
+                    // Any lines of one width make a fixed number, which shows little unless it comes again.
+                    let luck = if let Count::Fixed(rows) = count {
+                        rows.min(30) / self.cursors.len().pow(2)
+                    } else {
+                        0
+                    };
                     steps.extend(self.with(
                         Block::Repeat(count, vec![Block::Line(kinds)]),
-                        cost + 3,
+                        cost + 3 + luck as u32,
                         &counts,
                     ));
                 }
@@ -275,7 +290,12 @@ impl<'a> Partial<'a> {
             .filter_map(|(count, body)| {
                 // Whole tests are counted as they are.
                 let is_plain = matches!(count, Count::Linear { offset: 0, .. } | Count::Open);
-                let cost = body.cost + if is_plain { 3 } else { 12 };
+                // Their number seldom counts anything inside a test as well.
+                let is_used_again = count
+                    .places()
+                    .iter()
+                    .any(|&it| body.blocks.iter().any(|block| block.is_counted_by(it)));
+                let cost = body.cost + if is_plain { 3 } else { 12 } + 6 * u32::from(is_used_again);
                 self.with(Block::Repeat(count, body.blocks.clone()), cost, &[count])
             })
             .collect()

@@ -6,6 +6,8 @@ use judge_base::text;
 use judge_spec::syntax::{Formula, Item, Op, Statement, unplaced};
 
 pub const FILE: usize = 0;
+/// The name of a triangle's row number.
+const ROUND: &str = "i";
 
 /// What goes round: the examples themselves, a repeat, a list in a line, or one kind of line.
 #[derive(Default)]
@@ -202,7 +204,7 @@ impl<'a> Table<'a> {
     }
 
     fn length(&self, scope: usize) -> Option<Formula> {
-        let Scope { count, counted_by, .. } = &self.scopes[scope];
+        let Scope { count, counted_by, parent, .. } = &self.scopes[scope];
         let name = |place: usize| self.name(counted_by[place]);
         Some(match (*count)? {
             Count::Linear { factor, offset, .. } => name(0).linear(factor.into(), offset.into()),
@@ -210,6 +212,10 @@ impl<'a> Table<'a> {
             Count::Sum(..) => name(0).with(Op::Add, &name(1)),
             Count::PowerOfTwo(_) => Formula::whole(2).with(Op::Power, &name(0)),
             Count::Fixed(count) => Formula::whole(count as i128),
+            Count::Rising => Formula::name(ROUND),
+            Count::Falling => {
+                self.length(*parent)?.linear(1, 1).with(Op::Subtract, &Formula::name(ROUND))
+            }
             Count::Open => return None,
         })
     }
@@ -221,13 +227,23 @@ impl<'a> Table<'a> {
             let list = list.map(|it| Item::List(name(it), self.length(self.columns[it].scope)));
             unplaced(form.mark.as_deref().map(fixed).into_iter().chain(singles).chain(list))
         };
-        unplaced(nodes.iter().map(|node| match node {
-            Node::Line(kinds) => Statement::Line(kinds.iter().map(items).collect()),
-            Node::Repeat(scope, body) => Statement::Repeat {
-                count: self.length(*scope),
-                round: None,
-                body: self.statements(body),
-            },
+        unplaced(nodes.iter().map(|node| {
+            match node {
+                Node::Line(kinds) if kinds[0].form == Line::BLANK => Statement::blank(),
+                Node::Line(kinds) => Statement::Line(kinds.iter().map(items).collect()),
+                Node::Repeat(scope, body) => Statement::Repeat {
+                    count: self.length(*scope),
+                    round: self
+                        .scopes
+                        .iter()
+                        .any(|it| {
+                            it.parent == *scope
+                                && matches!(it.count, Some(Count::Rising | Count::Falling))
+                        })
+                        .then(|| ROUND.to_string()),
+                    body: self.statements(body),
+                },
+            }
         }))
     }
 }

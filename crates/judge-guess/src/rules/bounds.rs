@@ -176,6 +176,15 @@ impl Miner<'_> {
                 if own.low() == -1 { NOT_ZERO_BESIDE_MINUS_ONE } else { NOT_ZERO.after(weight) };
             found.push((own.formula.is(Differs, &Formula::whole(0)), odds));
         }
+        let has_gaps = own.high() - own.low() > 2 * different.len() as i128 - 2;
+        if has_gaps && different.len() <= 3 && !own.is_size {
+            let values = different.iter().map(|&it| Formula::whole(it)).collect();
+            let repeats = (own.values.len() / different.len()).min(20) as i32 - 1;
+            found.push((
+                Claim::OneOf(vec![own.formula.clone()], values),
+                SET_OF_VALUES.after(repeats),
+            ));
+        }
         let parity = own.formula.with(Op::Remainder, &Formula::whole(2));
         for (rest, prior) in [(1, ODD), (0, EVEN)] {
             if own.values.iter().all(|it| it.rem_euclid(2) == rest) {

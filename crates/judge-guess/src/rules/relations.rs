@@ -104,6 +104,15 @@ impl Miner<'_> {
         let is_one_line =
             self.table.columns[later.column].line == self.table.columns[first.column].line;
         let is_adjacent = is_one_line && later.column == first.column + 1;
+        // As in `l r` and in `x1 y1 x2 y2`, whether or not one half looks like ids.
+        let width = self
+            .table
+            .columns
+            .iter()
+            .filter(|it| it.line == self.table.columns[later.column].line)
+            .count();
+        let are_halves =
+            is_one_line && later.scope != FILE && width == 2 * (later.column - first.column);
         match () {
             _ if later.id_of == Some(first.column) => ID_WITHIN_ITS_COUNT,
             _ if pair.are_alike && falls => ALIKE_IDS_FALL,
@@ -111,6 +120,7 @@ impl Miner<'_> {
             _ if pair.are_alike => ALIKE_IDS_RISE,
             _ if !pair.is_same_round && !falls => UNUSUAL,
             _ if !pair.is_same_round && later.id_of.is_none() => LIST_WITHIN_A_VALUE,
+            _ if are_halves && !falls && !later.is_size && !first.is_size => NEIGHBOURS_IN_ORDER,
             _ if later.id_of.is_some() || first.id_of.is_some() => FAR_FETCHED,
             _ if upper.is_size && !lower.is_size => VALUE_WITHIN_A_SIZE,
             _ if upper.is_size && falls => SIZES_FALL,
