@@ -248,6 +248,7 @@ impl<'a> Searcher<'a> {
             })),
             trusts_solver: true,
             guessing: guess.map_or(Guessing::Off, |guess| Guessing::Search {
+                witness: None,
                 guess,
                 allows_empty_answers: true,
             }),

@@ -17,7 +17,7 @@ pub enum Skip {
     Unmade,
     /// The validator rejected a drawn input.
     Invalid,
-    /// The naive solver crashed on an input that may be invalid.
+    /// The naive solver crashed on an input that may be invalid, or read past its end.
     Crashed,
     /// It printed nothing for one, though every sample has an answer.
     Mute,

@@ -129,19 +129,22 @@ impl<'a> Candidates<'a> {
 
     /// Whether anything but the validator speaks against an input that fails.
     fn is_doubted(&self, tried: &Finding) -> Result<bool> {
-        let is_mute = match self.stress.guessing {
-            Guessing::Search { .. } => self.stress.is_mute_on_a_guess(tried),
+        let is_invalid = match self.stress.guessing {
+            Guessing::Search { .. } => {
+                self.stress.is_mute_on_a_guess(tried)
+                    || self.stress.is_read_past(&tried.case.input)?
+            }
             _ => {
                 self.guessed.is_some() && tried.has_empty_answer() && !self.first.has_empty_answer()
             }
         };
-        for witness in self.witnesses.iter().filter(|_| !is_mute) {
+        for witness in self.witnesses.iter().filter(|_| !is_invalid) {
             let setup = Setup { contestant: &**witness, ..self.setup };
             if setup.run(&tried.case, true, Conditions::default())?.cause.is_some() {
                 return Ok(true);
             }
         }
-        Ok(is_mute)
+        Ok(is_invalid)
     }
 
     fn trial(&self, input: &[u8], generated: bool) -> Result<Trial> {

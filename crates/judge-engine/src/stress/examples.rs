@@ -1,7 +1,7 @@
 //! The inputs that a spec is guessed from.
 
-use super::StressTest;
 use super::attempt::{AnswerFrom, Attempt};
+use super::{StressTest, Witness};
 use crate::search::Counterexample;
 use anyhow::{Result, anyhow, bail, ensure};
 use judge_base::{text, workers};
@@ -88,14 +88,22 @@ impl Examples {
 }
 
 impl StressTest<'_> {
-    /// The first of several guesses whose inputs the programs can read: a wrong layout crashes them.
-    pub fn most_readable<'g>(&self, guesses: &'g [Guess]) -> Result<&'g Guess> {
+    /// The first of several guesses whose inputs the programs can read. A witness tells that, and
+    /// without one, a wrong layout at least tends to crash them.
+    pub fn most_readable<'g>(
+        &self,
+        guesses: &'g [Guess],
+        witness: Option<&Witness>,
+    ) -> Result<&'g Guess> {
         let (mut best, seeds) = ((&guesses[0], usize::MAX), Vec::from_iter(0..TRIALS));
         for guess in guesses.iter().filter(|_| guesses.len() > 1) {
-            let crashes = workers::map(self.jobs, &seeds, |_, &seed| {
+            let misfits = workers::map(self.jobs, &seeds, |_, &seed| {
                 let mut style = self.style(Sizes::About(4 + 6 * seed));
                 style.largest_value = Some(12);
                 let Ok(input) = guess.tight.draw(&style, seed) else { return Ok(true) };
+                if let Some(witness) = witness {
+                    return Ok(self.misreading(witness, &input)?.is_some());
+                }
                 let attempt = Attempt {
                     answer_by: Some(Instant::now() + TRIAL_TIME),
                     patience: Some(TRIAL_TIME),
@@ -105,10 +113,10 @@ impl StressTest<'_> {
                 workers::check_interrupt()?;
                 Ok(tried.map_or(true, |it| it.outcome.verdict() == Verdict::Re))
             })?;
-            let crashes = crashes.into_iter().filter(|&it| it).count();
+            let misfits = misfits.into_iter().filter(|&it| it).count();
             // A less likely layout has to do clearly better.
-            if 2 * crashes < best.1 {
-                best = (guess, crashes);
+            if 2 * misfits < best.1 {
+                best = (guess, misfits);
             }
             if best.1 <= 1 {
                 break;

@@ -4,6 +4,7 @@ mod attempt;
 mod candidates;
 mod examples;
 mod generating;
+mod intake;
 pub mod objectives;
 mod observe;
 mod pace;
@@ -13,6 +14,7 @@ mod shrink;
 mod sources;
 
 pub use examples::Examples;
+pub use intake::Witness;
 pub use schedule::Schedule;
 pub use shortcuts::{Setup, Shortcuts};
 pub use shrink::{Guessed, Reduction, Shrinking};
@@ -47,6 +49,8 @@ pub enum Guessing<'a> {
         guess: &'a Guess,
         /// Unless a sample's answer is empty, an input with an empty one is taken to be invalid.
         allows_empty_answers: bool,
+        /// An input that it reads past is no finding.
+        witness: Option<&'a Witness>,
     },
 }
 

@@ -77,6 +77,10 @@ impl StressTest<'_> {
                 let cause = "the naive solver printed nothing".to_string();
                 return Ok(Observation::Skipped(Skip::Mute, cause));
             }
+            Ok(finding) if finding.outcome.cause.is_some() && self.is_read_past(&case.input)? => {
+                let cause = "the naive solver reads past its end".to_string();
+                return Ok(Observation::Skipped(Skip::Crashed, cause));
+            }
             Ok(finding) => return Ok(Observation::Ran { finding, is_compared: true }),
             Err(error) => error,
         };
@@ -132,6 +136,14 @@ impl StressTest<'_> {
         let validate = |it| StressTest::validate(it, input, &problem.loosest_arguments);
         let validity = self.quickly(validate, Result::is_ok)?;
         Ok(validity.err().map(|cause| format!("{cause}{}", text::head(input, 8))))
+    }
+
+    /// Whether the naive solver wants more than a guessed input has, so that its layout is wrong.
+    pub(super) fn is_read_past(&self, input: &[u8]) -> Result<bool> {
+        let Guessing::Search { witness: Some(witness), .. } = self.guessing else {
+            return Ok(false);
+        };
+        Ok(self.misreading(witness, input)?.is_some_and(|it| it.is_gt()))
     }
 
     /// Whether an answer is empty, and that most likely means an invalid input.

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod check;
+mod doubts;
 mod export;
 mod generate;
 mod harden;

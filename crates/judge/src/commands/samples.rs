@@ -4,7 +4,7 @@ use crate::cli;
 use anyhow::{Result, anyhow, bail, ensure};
 use judge_base::{events, text};
 use judge_engine::search::{Counterexample, Coverage};
-use judge_engine::stress::{Examples, StressTest};
+use judge_engine::stress::{Examples, StressTest, Witness};
 use judge_guess::Guess;
 use judge_model::{Origin, Problem, Test};
 
@@ -19,6 +19,8 @@ pub struct Samples {
     /// The likeliest first. There are none if something else makes the inputs.
     pub guesses: Vec<Guess>,
     pub has_empty_answer: bool,
+    /// In all that were guessed from.
+    pub tokens: usize,
 }
 
 /// The stored tests that have an answer, and that `stress` did not save itself.
@@ -73,11 +75,19 @@ impl Samples {
         let guesses = Examples::of_tests(problem, &tests)?.guesses(rules.as_deref(), usize::MAX)?;
         let count = text::count(tests.len() as u64, "sample");
         events::note(format!("guessing what an input is from {count}"));
-        let mut has_empty_answer = false;
-        for test in &tests {
-            has_empty_answer |= test.load(problem)?.answer().trim_ascii().is_empty();
+        let mut samples = Samples { first: tests, guesses, ..Samples::default() };
+        for test in &samples.first {
+            let case = test.load(problem)?;
+            samples.has_empty_answer |= case.answer().trim_ascii().is_empty();
+            samples.tokens += text::token_count(&case.input);
         }
-        Ok(Samples { first: tests, guesses, has_empty_answer, ..Samples::default() })
+        Ok(samples)
+    }
+
+    /// Only a guess needs one.
+    pub fn witness(&self, stress: &StressTest) -> Result<Option<Witness>> {
+        let is_needed = !self.guesses.is_empty() && stress.plain.problem.validator.is_none();
+        if is_needed { stress.witness(&self.first) } else { Ok(None) }
     }
 
     pub fn try_first(&self, stress: &StressTest) -> Result<Option<Counterexample>> {

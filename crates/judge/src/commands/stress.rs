@@ -1,5 +1,6 @@
 //! `judge stress`
 
+use super::doubts;
 use super::replay::{self, Invocation};
 use super::samples::Samples;
 use super::subject::{self, Subject};
@@ -73,10 +74,14 @@ fn run_on(
         seed: options.seed,
         jobs: options.judging.jobs.count(),
     };
+    let witness = samples.witness(&stress)?;
     if !samples.guesses.is_empty() {
-        let guess = stress.most_readable(&samples.guesses)?;
-        stress.guessing =
-            Guessing::Search { guess, allows_empty_answers: samples.has_empty_answer };
+        let guess = stress.most_readable(&samples.guesses, witness.as_ref())?;
+        stress.guessing = Guessing::Search {
+            guess,
+            allows_empty_answers: samples.has_empty_answer,
+            witness: witness.as_ref(),
+        };
         report.guess = Some(guess.tight.clone());
     }
 
@@ -99,7 +104,8 @@ fn run_on(
         None => report_a_pass(report, options).map(|()| Some(true)),
         Some(found) => {
             let invocation = Invocation { options, matches };
-            report_a_failure(report, origin, &stress, found, &invocation).map(|()| Some(false))
+            report_a_failure(report, origin, &stress, &samples, found, &invocation)
+                .map(|()| Some(false))
         }
     }
 }
@@ -131,6 +137,7 @@ fn report_a_failure(
     mut report: StressReport,
     origin: &dyn ProblemSource,
     stress: &StressTest,
+    samples: &Samples,
     found: Counterexample,
     invocation: &Invocation,
 ) -> Result<()> {
@@ -140,13 +147,7 @@ fn report_a_failure(
     ensure!(!workers::interrupted() || signals::received(), "interrupted");
     let folder =
         options.save.clone().unwrap_or_else(|| origin.failures()).components().collect::<PathBuf>();
-    failure.doubt = match (&stress.plain.problem.doubt, &stress.plain.problem.validator) {
-        (Some(doubt), _) if failure.is_new => {
-            doubt(&failure.reduction.finding.case.input).or_else(|| report.missing_rule())
-        }
-        (None, None) => report.doubt(&failure),
-        _ => None,
-    };
+    failure.doubt = doubts::of(stress, &failure, &report.coverage, samples)?;
     let saved = replay::save(&failure.reduction.finding, failure.doubt.as_deref(), &folder);
     let certain = failure.reduction.guessed.as_ref().and_then(|it| it.certain.as_ref());
     let certain = certain.filter(|_| saved.is_ok() && report.guess.is_none());

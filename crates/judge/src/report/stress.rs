@@ -97,36 +97,6 @@ impl StressReport {
         }
     }
 
-    pub fn missing_rule(&self) -> Option<String> {
-        let crashes = self.coverage.crashes_within_guess;
-        let doubt =
-            format!("the naive solver crashed on {crashes} such inputs, so a rule is missing");
-        self.coverage.lacks_a_rule().then_some(doubt)
-    }
-
-    /// Why a finding that rests on a guess may be an invalid input.
-    pub fn doubt(&self, failure: &Failure) -> Option<String> {
-        let guessed = failure.reduction.guessed.as_ref()?;
-        let every = if guessed.examples.is_some() { "example" } else { "sample" };
-        match &guessed.doubt.shown {
-            Some((what, None)) => Some(format!("{what} here, unlike in any {every}")),
-            Some((what, Some(rule))) => {
-                Some(format!("{what} here, and every {every} keeps `{rule}`"))
-            }
-            None if guessed.examples == Some(1) => {
-                Some("the guess rests on this one input".to_string())
-            }
-            None if self.coverage.lacks_a_rule() => self.missing_rule(),
-            None if guessed.examples.is_none()
-                && guessed.certain.is_none()
-                && failure.reduction.finding.is_mute() =>
-            {
-                Some("nothing is printed here, so the statement may rule the case out".to_string())
-            }
-            None => None,
-        }
-    }
-
     fn spec(&self) -> Option<&Spec> {
         let of_finding = match &self.conclusion {
             Conclusion::Failed(failure) => failure.reduction.guessed.as_ref().map(|it| &*it.spec),
