@@ -1,7 +1,7 @@
 //! What a statement leaves unsaid: bounds that it lacks come from its weaker words, or from the samples.
 
 use crate::draft::Draft;
-use crate::layout::Column;
+use crate::layout::{Column, Layout};
 use crate::rules::Said;
 use crate::variable;
 use judge_spec::properties::tree;
@@ -13,7 +13,7 @@ const BLIND_TOP: i128 = 100;
 /// A bound that the statement does not give.
 pub struct Assumed {
     pub claim: Claim,
-    /// Otherwise it is a lower bound, a word's exact length, or the size that things are numbered up to.
+    /// Whether it is an upper bound that nothing but the samples speaks for.
     pub is_a_top: bool,
     /// The bound that the samples themselves reach, where the first goes further.
     pub seen: Option<Claim>,
@@ -121,6 +121,28 @@ impl Draft<'_> {
         claims.find(|it| self.take(std::slice::from_ref(it)))
     }
 
+    /// A number with no bound may be the kind of a query, or have the range of an earlier one of its name.
+    fn take_likeness(&mut self, column: &Column) -> Option<Claim> {
+        let (name, Layout { columns, marks, .. }) = (Formula::name(&column.name), self.layout);
+        let opens_a_row = column.is_list()
+            && columns.iter().find(|it| it.line == column.line)?.name == column.name;
+        let kind =
+            Claim::OneOf(vec![name.clone()], marks.iter().map(|&it| Formula::whole(it)).collect());
+        let namesake = columns
+            .iter()
+            .find(|it| it.mention.stem == column.mention.stem && it.line < column.line);
+        let range = namesake.and_then(|it| self.spec()?.limits().remove(&it.name));
+        let alike = range.map(|it| {
+            Claim::Chain(
+                [Formula::whole(it.low), name, Formula::whole(it.high)].map(|it| vec![it]).into(),
+                vec![Relation::AtMost; 2],
+            )
+        });
+        let mut claims =
+            (opens_a_row && !marks.is_empty()).then_some(kind).into_iter().chain(alike);
+        claims.find(|it| self.take(std::slice::from_ref(it)))
+    }
+
     /// One pair fewer than a size is a tree if it is one in the samples, whatever the story calls it.
     pub fn take_a_tree(&mut self) -> Option<Claim> {
         let columns = &self.layout.columns;
@@ -157,6 +179,16 @@ impl Draft<'_> {
         });
         for column in self.layout.columns.iter().filter(|_| !is_closed) {
             let name = Formula::name(&column.name);
+            if !column.is_word()
+                && self.lacks(column, &name, true)
+                && ends(fallbacks.iter(), &name, true).is_empty()
+            {
+                assumed.extend(self.take_likeness(column).map(|claim| Assumed {
+                    claim,
+                    is_a_top: false,
+                    seen: None,
+                }));
+            }
             let subject = if column.is_word() { Formula::call("len", &[&name]) } else { name };
             for is_upper in [false, true] {
                 if self.lacks(column, &subject, is_upper) {

@@ -162,6 +162,8 @@ impl Page {
                 .is_unsure
                 .then(|| "some of the layout, which the samples stand in for".to_string()),
         );
+        unread
+            .extend(samples.is_empty().then(|| "the layout, which no sample confirms".to_string()));
         // Where a top is missing, so may be a tie to another name.
         if bounds.iter().any(|it| it.is_a_top || samples.is_empty()) {
             let source = if samples.is_empty() {

@@ -111,6 +111,16 @@ fn rounds(lines: &[Line], dots: usize) -> Option<Rounds<'_>> {
         variables(lines.get(at)?).find(|it| !it.subscripts.is_empty()).map(|it| &it.stem)
     };
     let head = |at: usize| variables(&lines[at]).find(|it| !it.subscripts.is_empty());
+    if let [before, _, after] = lines.get(dots.checked_sub(1)?..dots + 2)?
+        && before == after
+    {
+        return Some(Rounds {
+            lines: dots - 1..dots + 2,
+            body: vec![before],
+            rows: Rows::Several,
+            moving: 0,
+        });
+    }
     let earlier =
         (0..dots).rev().take(4).find(|&it| stem(it).is_some() && stem(it) == stem(dots + 1))?;
     let period = dots - earlier;

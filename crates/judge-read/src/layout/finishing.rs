@@ -10,6 +10,8 @@ pub struct Layout {
     /// The places of the elements that an empty line comes before.
     blanks: Vec<usize>,
     pub columns: Vec<Column>,
+    /// The numbers that the statement gives its kinds of query.
+    pub marks: Vec<i128>,
     /// Whether it owes more to the samples than to the statement.
     pub is_unsure: bool,
 }
@@ -49,7 +51,12 @@ impl Column {
 }
 
 impl Layout {
-    pub(super) fn new(elements: Vec<Element>, samples: &[&str], is_unsure: bool) -> Layout {
+    pub(super) fn new(
+        elements: Vec<Element>,
+        samples: &[&str],
+        marks: Vec<i128>,
+        is_unsure: bool,
+    ) -> Layout {
         let (mut all, mut gaps) = (Vec::<Column>::new(), BTreeMap::<_, Gaps>::new());
         for (line, element) in elements.iter().enumerate() {
             for column in columns(std::slice::from_ref(element)) {
@@ -85,7 +92,7 @@ impl Layout {
                 column.mention.stem = column.name.clone();
             }
         }
-        Layout { blanks: blanks(&elements, &gaps), elements, columns: all, is_unsure }
+        Layout { blanks: blanks(&elements, &gaps), elements, columns: all, marks, is_unsure }
     }
 
     /// A repeat's round is named if a length has that name, or if it `is_in_a_rule`.

@@ -163,5 +163,8 @@ pub fn find(page: &Page, sentences: &[Sentence], samples: &[&str]) -> Option<Lay
         Some(found) if found.1 <= search::MOST_SURE_COST => Some(found),
         first => first.into_iter().chain(told(prose::Then::GoesOn)).min_by_key(|it| it.1),
     })?;
-    Some(Layout::new(elements, samples, cost > search::MOST_SURE_COST))
+    let mark =
+        |form: &Vec<Part>| if let Part::Fixed(mark) = &form[0] { mark.parse().ok() } else { None };
+    let marks = forms.iter().filter_map(mark).collect();
+    Some(Layout::new(elements, samples, marks, cost > search::MOST_SURE_COST))
 }

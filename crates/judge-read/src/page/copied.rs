@@ -42,7 +42,7 @@ fn sorted(signs: impl Iterator<Item = char>) -> Vec<char> {
 /// Each number of these lines that could be the signs of a formula, with those signs.
 fn runs_of_signs(lines: &[&str]) -> impl Iterator<Item = (usize, Vec<char>)> {
     let is_sign =
-        |line: &&&str| line.len() < 24 && !line.trim_end().is_empty() && !line.ends_with(' ');
+        |line: &&&str| line.len() < 24 && visible(line).next().is_some() && !line.ends_with(' ');
     let count = lines.iter().take(MOST_SIGNS).take_while(is_sign).count();
     (1..=count)
         .map(|count| (count, sorted(lines[..count].iter().flat_map(|it| visible(it)).map(upright))))
@@ -154,10 +154,9 @@ impl Way {
     pub fn restored(self, text: &str, raised: &mut Vec<(String, String)>) -> String {
         match self {
             Way::Typed => text.to_string(),
-            Way::Stacked => unstacked(&without_doubles(
-                &text.replace("\u{e020}\n=", "≠").replace("\u{e020}=", "≠"),
-                true,
-            )),
+            Way::Stacked => {
+                unstacked(&without_doubles(&regex!("\n?\u{e020}\n?=").replace_all(text, "≠"), true))
+            }
             Way::Flat => unflattened(&without_doubles(text, false), raised),
         }
     }

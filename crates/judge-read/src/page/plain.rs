@@ -26,12 +26,14 @@ pub(super) fn blocks(text: &str, raised: &mut Vec<(String, String)>) -> Vec<Bloc
         }
     }
     let way = copied::Way::of(&text);
-    let (mut blocks, mut is_among_samples) = (Vec::new(), false);
+    let mut blocks = Vec::new();
+    let (mut is_among_samples, mut is_past_output) = (false, false);
     for (heading, mut body) in parts {
         blocks.extend(heading.map(|it| Block::Heading(it.to_string())));
         let label = heading.and_then(samples::label);
         is_among_samples = heading.and_then(section_of) == Some(Section::Samples)
-            || (is_among_samples && label.is_some());
+            || ((is_among_samples || is_past_output) && label.is_some());
+        is_past_output |= heading.and_then(section_of) == Some(Section::Output);
         if !is_among_samples {
             body = way.restored(&body, raised);
             let lines = body.lines().map(str::trim).filter(|it| !it.is_empty());

@@ -34,12 +34,14 @@ pub(super) fn among(blocks: &[Block]) -> Vec<Sample> {
     let (mut inputs, mut outputs, mut unlabelled) = (Vec::new(), Vec::new(), Vec::new());
     // A table has both labels before both texts.
     let mut labels = std::collections::VecDeque::new();
-    let mut is_among_samples = false;
+    let (mut is_among_samples, mut is_past_output) = (false, false);
     for block in blocks {
         match block {
             Block::Heading(text) | Block::Paragraph(text) if section_of(text).is_some() => {
                 let is_of_samples = section_of(text) == Some(Section::Samples);
-                is_among_samples = is_of_samples || (is_among_samples && label(text).is_some());
+                is_among_samples = is_of_samples
+                    || ((is_among_samples || is_past_output) && label(text).is_some());
+                is_past_output |= section_of(text) == Some(Section::Output);
                 labels = label(text).filter(|_| is_among_samples).into_iter().collect();
             }
             Block::Row(cells) if cells.iter().all(|it| label(it).is_some()) => {

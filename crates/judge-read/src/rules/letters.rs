@@ -22,8 +22,15 @@ impl Clause<'_> {
         let mut last = None::<(u8, usize)>;
         for found in regex!(r"«.»|‹(?:[!-~]|…)(?:, ?(?:[!-~]|…))*›").find_iter(&text) {
             let is_name = |it: &super::subjects::Names| it.range.contains(&found.start());
-            let is_a_place = ["‹i›", "‹j›"].contains(&found.as_str());
-            if is_a_place
+            // A formula that is one letter is most often a name, unless a word of the samples has it.
+            let is_seen = |letter: &str| {
+                self.layout.columns.iter().flat_map(|it| &it.tokens).any(|it| it.contains(letter))
+            };
+            let own = regex!("^‹([A-Za-z])›$").captures(found.as_str());
+            let is_no_letter = own.is_some_and(|it| {
+                ["i", "j"].contains(&&it[1]) || !(is_seen(&it[1]) || "azAZ".contains(&it[1]))
+            });
+            if is_no_letter
                 || self.names.iter().any(is_name)
                 || counts.iter().any(|it| it.range.start == found.start())
             {

@@ -3,6 +3,7 @@
 use super::Clause;
 use crate::layout::{Column, Layout};
 use crate::phrases::{self, Found, regex};
+use crate::variable;
 use judge_spec::Spec;
 use judge_spec::syntax::{Claim, Form, Formula};
 use std::ops::Range;
@@ -28,7 +29,7 @@ pub fn substituted(mut formula: Formula, bindings: &Bindings) -> Formula {
             *part = value.clone();
         }
     });
-    formula
+    variable::plus(&formula, 0)
 }
 
 /// A meaning is written as a spec's rules are.
@@ -188,7 +189,12 @@ impl<'a> Clause<'a> {
             let starts_at_zero = pair.iter().flat_map(|it| &it.tokens).any(|it| it == "0");
             let [u, v] =
                 [0, 1].map(|it| Formula::name(&pair[it].name).linear(1, starts_at_zero.into()));
-            Some(vec![("n", Formula::name(&sizes.first()?.name)), ("u", u), ("v", v)])
+            Some(vec![
+                ("n", Formula::name(&sizes.first()?.name)),
+                ("u", u),
+                ("v", v),
+                ("shift", Formula::whole(starts_at_zero.into())),
+            ])
         };
         let by_parents = |column: &Column| {
             let size = sizes
@@ -197,6 +203,7 @@ impl<'a> Clause<'a> {
                 .find(|it| column.count() == Some(&it.linear(1, -1)))?;
             let parent = Formula::name(&column.name);
             Some(vec![
+                ("shift", Formula::whole(0)),
                 ("n", size),
                 ("v", Formula::call("index", &[&parent]).linear(1, 1)),
                 ("u", parent),

@@ -76,7 +76,7 @@ fn kind_of(token: &str, before: &str, after: &str) -> Kind {
 
 fn tokens(text: &str) -> Vec<Token<'_>> {
     let token = regex!(
-        r"`[^`]+`|\$[^$]+\$|[A-Za-z]+\d?(?:_\{[^}]*\}|_\w)?|\d+(?:[ \u{2009}\u{a0},]\d00\b)*(?:\.\d+)?(?:e-?\d+)?|\^\{[^}]*\}|\.{3}|\s+|."
+        r"`[^`]+`|\$[^$]+\$|[A-Za-z]+\d?(?:_\{[^}]*\}|_\w)?|\d+(?:[ \u{2009}\u{a0},]\d00\b)*(?:\.\d+)?(?:e-?\d+)?|[_^]\{[^}]*\}|\.{3}|\s+|."
     );
     let tail = |end: usize| {
         &text[text[..end].char_indices().rev().take(4).last().map_or(end, |it| it.0)..end]
@@ -147,7 +147,7 @@ fn formula_length(tokens: &[Token]) -> usize {
         }
         depth += i32::from(token.kind == Kind::Opening) - i32::from(token.kind == Kind::Closing);
         let may_end = match token.kind {
-            Kind::Operator => token.text.starts_with(['^', '|', '∣', '…', '⋯', '.']),
+            Kind::Operator => token.text.starts_with(['^', '_', '|', '∣', '…', '⋯', '.']),
             kind => !matches!(kind, Kind::Comma | Kind::Opening),
         };
         if may_end && depth == 0 {

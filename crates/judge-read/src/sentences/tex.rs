@@ -73,6 +73,7 @@ pub fn plain(formula: &str) -> String {
         old.replace_all(&text, new).into_owned()
     };
     let before = [
+        (regex!(r" ?\\thinspace ?"), r"\,"),
         (
             regex!(
                 r"(\d)(?:\\[,;! ] ?|\{,\}|[\u{2009}\u{202f}\u{a0} ])(\d{3})(?:(?:\\[,;! ] ?|\{,\}|[\u{2009}\u{202f}\u{a0} ])(\d{3}))?(?:\\, ?(\d{3}))?\b"
