@@ -153,7 +153,7 @@ impl<'a> Drawer<'a> {
                 self.is_at_line_start = was_at_line_start;
             }
             self.fuel += ROUND_FUEL;
-            plans.iter_mut().for_each(Plan::advance);
+            plans.iter_mut().for_each(|plan| plan.advance(&self.ranges));
             for (carry, value) in scope.carries.iter().zip(&mut carried) {
                 *value = carry.after(*value, self.ranges[carry.source].low);
             }

@@ -21,7 +21,7 @@ pub enum Remedy {
     TurnRound,
     /// Take a later row. There may be more rows than rounds.
     Exchange,
-    /// Take the values of any other row, where those may come again.
+    /// In a column whose values may come again: take an earlier round's, or any other.
     Copy,
 }
 
@@ -52,7 +52,11 @@ impl Plan {
         Some((&self.cells[place..], self.slots.len()))
     }
 
-    pub fn advance(&mut self) {
+    /// `ranges` have the values that the round took.
+    pub fn advance(&mut self, ranges: &[Range]) {
+        if self.remedy == Remedy::Copy {
+            self.cells[self.next] = ranges[self.slots[0]].low;
+        }
         self.next += 1;
     }
 
@@ -79,8 +83,8 @@ impl Plan {
                 self.cells.truncate(if has_spare { other } else { rows } * width);
             }
             (Remedy::Copy, _) if turn <= MOST_EXCHANGES => {
-                let other = dice.below(rows) * width;
-                self.cells.copy_within(other..other + width, start);
+                self.cells[start] =
+                    self.cells[dice.below(if turn % 2 == 1 { self.next + 1 } else { rows })];
             }
             _ => return None,
         }
