@@ -68,6 +68,10 @@ impl Received {
     }
 
     pub fn problem(&self) -> NewProblem {
-        NewProblem { settings: self.settings(), samples: self.tests.clone() }
+        NewProblem {
+            settings: self.settings(),
+            samples: self.tests.clone(),
+            is_told_by_settings: true,
+        }
     }
 }

@@ -14,6 +14,8 @@ const LONGEST_NAME_BYTES: usize = 80;
 pub struct NewProblem {
     pub settings: Options,
     pub samples: Vec<Sample>,
+    /// Otherwise another problem may well have the same title, or none.
+    pub is_told_by_settings: bool,
 }
 
 #[derive(Clone, Deserialize)]
@@ -70,7 +72,11 @@ impl NewProblem {
         };
         let sample =
             |it: &judge_read::Sample| Sample { input: it.input.clone(), output: it.output.clone() };
-        NewProblem { settings, samples: page.samples.iter().map(sample).collect() }
+        NewProblem {
+            settings,
+            samples: page.samples.iter().map(sample).collect(),
+            is_told_by_settings: address.is_some(),
+        }
     }
 
     /// A new one, or the one that it got when it came before.
@@ -80,7 +86,6 @@ impl NewProblem {
         let short = short_name(title).filter(|_| habits.has_short_names);
         let name = short.unwrap_or_else(|| folder_name(title));
         let is_ours = |folder: &PathBuf| {
-            // Without an address, two problems may well have one title, or none.
             let has_first_sample = || {
                 self.samples.iter().take(1).any(|it| {
                     files::holds(&folder.join("tests/1.in"), &with_plain_spaces(&it.input))
@@ -88,7 +93,7 @@ impl NewProblem {
             };
             read_settings(folder)
                 .is_ok_and(|it| (&it.name, &it.url) == (&settings.name, &settings.url))
-                && (settings.url.is_some() || has_first_sample())
+                && (self.is_told_by_settings || has_first_sample())
         };
         let mut folders = [name.clone()]
             .into_iter()
@@ -99,7 +104,7 @@ impl NewProblem {
 
     /// A folder that is there only gains what it lacks.
     pub fn save(&self, folder: &Path, habits: &Habits) -> Result<()> {
-        let NewProblem { settings, samples } = self;
+        let NewProblem { settings, samples, .. } = self;
         if !files::exists(&folder.join(SETTINGS)) {
             files::create(&folder.join(SETTINGS), toml::to_string(settings)?.as_bytes())?;
             habits

@@ -1,7 +1,7 @@
 //! A statement that a contestant has saved, to be read for its input and its output.
 
 use crate::{Options, library_checker, test_folder};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use judge_base::{cache, events, files, text};
 use judge_model::{Origin, Test};
 use judge_read::{Page, Reading};
@@ -86,7 +86,9 @@ impl StatementFile {
                 .iter()
                 .any(|it| it.input.split_whitespace().eq(input.split_whitespace()))
         };
-        if self.samples.iter().any(is_shown) { Ok(()) } else { self.read(None).map(drop) }
+        let fits = self.samples.iter().any(is_shown) || self.read(None)?.has_sure_layout();
+        ensure!(fits, "what it says of the input hardly fits the samples");
+        Ok(())
     }
 
     /// Fills in what `options` leave open of how outputs are compared, and says what it took.

@@ -205,6 +205,11 @@ impl Reading {
         self.spec.text().to_string() + &String::from_iter(notes.chain(unread))
     }
 
+    /// False if the layout owes more to the samples than to the statement.
+    pub fn has_sure_layout(&self) -> bool {
+        self.stated.is_some()
+    }
+
     /// Why an input is invalid by the statement's own words, with nothing assumed.
     pub fn objection(&self, input: Vec<u8>) -> Option<String> {
         let stated = self.stated.as_ref()?;

@@ -85,7 +85,10 @@ fn unstacked(text: &str) -> String {
     let stack = regex!(
         " \n([^\n\u{1}]*[^\n \u{1}\u{200b}])\n(?:([^\n \u{200b}][^\n]*)\n\u{200b}\n |(\u{200b}\n )| )"
     );
-    let mut text = text.to_string();
+    // A large sum has its ends below and above it.
+    let mut text = regex!("([^\n \u{1}]+)\n∑\n([^\n]+)\n\u{200b}\n ")
+        .replace_all(text, "∑_{$1}^{$2}")
+        .into_owned();
     for _ in 0..3 {
         let flatten = |found: &Captures| {
             let before = text[..found.get(0).map_or(0, |it| it.start())].chars().next_back();
