@@ -130,3 +130,19 @@ fn a_long_list_that_many_layouts_would_read_gets_the_plain_one() {
     let guess = Guess::best(&[input.as_bytes()], 1).unwrap().remove(0);
     assert_eq!(guess.tight.text().matches("repeat").count(), 1, "{}", guess.tight.text());
 }
+
+#[test]
+fn blank_lines_triangles_and_small_sets_are_seen() {
+    let cases: [(&[&str], &str, &str); 5] = [
+        (&["3/1/2 3/4 5 6", "4/6/2 9/7 1 3/5 8 2 4"], "2/1/3 2", "2/1 2/3 2"),
+        (&["3/4 5 6/2 3/1", "4/5 8 2 4/7 1 3/2 9/6"], "2/3 2/1", "2/1/3 2"),
+        (&["2//3/5 2 4//4/9 1 3 7"], "2//2/1 2//2/4 3", "2/2/1 2/2/4 3"),
+        (&["3//5 2 4/", "5//1 9 9 3 7/"], "2/1 2", "3/1 2"),
+        (&["4/5 0 5 0", "11/5 5 5 5 5 5 5 5 0 5 5"], "2/0 5", "2/0 1"),
+    ];
+    for (samples, within, outside) in cases {
+        let tight = guess(samples).unwrap().tight;
+        let admits = |input: &str| tight.admits((input.replace('/', "\n") + "\n").as_bytes());
+        assert_eq!([admits(within), admits(outside)], [true, false], "{}", tight.text());
+    }
+}
