@@ -124,8 +124,15 @@ fn the_readme_shows_what_its_example_prints() {
         return;
     }
     let folder = Folder::new();
-    for name in ["greedy.cpp", "brute.py", "tests/1.in", "tests/1.ans", "tests/2.in", "tests/2.ans"]
-    {
+    for name in [
+        "statement.md",
+        "greedy.cpp",
+        "brute.py",
+        "tests/1.in",
+        "tests/1.ans",
+        "tests/2.in",
+        "tests/2.ans",
+    ] {
         folder.copy(&format!("examples/coins/{name}"), &format!("examples/coins/{name}"));
     }
     let printed =
@@ -141,4 +148,22 @@ fn of_two_layouts_the_one_that_the_naive_solver_can_read_is_taken() {
     folder.test("1", "3\n1 20 2\n7 2 3\n5 2 4\n", "23\n12\n11\n");
     folder.judge("spec tests").expect(0, "repeat n { a[n] }");
     folder.judge("stress a.sh --cases 20").expect(0, "repeat n { x y z }");
+}
+
+#[test]
+fn a_naive_solver_that_reads_past_an_input_refutes_its_layout() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    // Each test is three numbers, but the one sample also fits a square. Past the end of such an
+    // input, each program adds up what it read before.
+    let program = |start: u8| {
+        format!(
+            "#include <stdio.h>\nint main() {{ int t, x; scanf(\"%d\", &t); while (t--) {{ int sum = 0;\n\
+             for (int i = 0; i < 3; i++) x = {start}, scanf(\"%d\", &x), sum += x; printf(\"%d\\n\", sum); }} }}"
+        )
+    };
+    let folder = Folder::with(&[("a.c", &program(0)), ("brute.c", &program(1))]);
+    folder.test("1", "3\n5 2 4\n9 1 7\n3 8 6\n", "11\n17\n17\n");
+    folder.judge("stress a.c --cases 40").expect(0, "repeat n { x y z }");
 }

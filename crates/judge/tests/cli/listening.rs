@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 
 /// The status of the reply.
-fn post(port: u16, headers: &str, body: &str) -> String {
+pub fn post(port: u16, headers: &str, body: &str) -> String {
     let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).unwrap();
     let length = if headers.contains("Length") {
         String::new()

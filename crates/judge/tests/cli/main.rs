@@ -21,6 +21,7 @@ mod own_problems;
 mod package_rules;
 mod packages;
 mod polygon_rules;
+mod reading;
 mod running;
 mod setting;
 mod shortcuts;

@@ -6,11 +6,13 @@ use judge_spec::{Sizes, Spec, Style, standalone};
 use std::process::Command;
 
 /// What the manual's examples leave out.
-const MORE: [&str; 6] = [
+const MORE: [&str; 8] = [
     "n; repeat n-1 { u v }; 1 <= n <= 6; path(n, u, v)",
     "n; repeat n-1 { u v }; 1 <= n <= 6; star(n, u, v)",
     "n m; repeat m { u v }; 2 <= n <= 5; m <= 5; acyclic(n, u, v)",
     "p x; 2 <= p <= 2^64 - 1; prime(p); -1e25 <= x <= 1e25; x % 3 != 1; x / -2 <= p^1",
+    "x y z; 1 <= x, y, z <= 4; distinct(x, y, z)",
+    "x y s; -10^40 <= x <= y <= 10^40; s in [ab]; len(s) <= 4; kinds(s) >= 2",
     "a[]; 0 <= a <= 9; sorted(-a); 1 <= len(a) <= 5; max(a) - min(a) <= 5",
     "n; repeat n { s t }; 1 <= n <= 3; s in [a-c]; permutation(s); distinct(t); t in {\"x\", \"yy\", \"z\"}",
 ];
