@@ -57,9 +57,11 @@ impl Finding {
             return Ok(None);
         }
         let _task = Task::start("running the crash again in a debug build", Some(1));
-        let Some(debug) = contestant.debug_build()? else { return Ok(None) };
-        Ok(match problem.output_check.attempt(&*debug, &self.case, Conditions::default()) {
-            Ok(Outcome { cause: Some(Cause::Crashed(diagnosis)), .. }) => Some(diagnosis),
+        let attempt = |debug: Box<dyn Contestant>| {
+            problem.output_check.attempt(&*debug, &self.case, Conditions::default())
+        };
+        Ok(match contestant.debug_build().and_then(|it| it.map(attempt).transpose()) {
+            Ok(Some(Outcome { cause: Some(Cause::Crashed(diagnosis)), .. })) => Some(diagnosis),
             Ok(_) => None,
             Err(error) => {
                 judge_base::workers::check_interrupt()?;

@@ -18,6 +18,7 @@ mod spec_roles;
 mod submission;
 mod suite;
 mod tokens;
+mod trace;
 
 pub use all_validators::*;
 pub use cause::*;
@@ -33,3 +34,4 @@ pub use spec_roles::*;
 pub use submission::*;
 pub use suite::*;
 pub use tokens::*;
+pub use trace::*;

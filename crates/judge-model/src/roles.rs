@@ -188,6 +188,17 @@ pub trait Contestant: Send + Sync {
     fn debug_build(&self) -> Result<Option<Box<dyn Contestant>>> {
         Ok(None)
     }
+
+    /// Whether a crash of that build is a fault of the plain one too, as in C and C++. Rust's checks
+    /// also stop an overflow that is meant.
+    fn may_be_undefined(&self) -> bool {
+        false
+    }
+
+    /// A build with counters, if its language has one.
+    fn tracer(&self) -> Result<Option<Box<dyn crate::Tracer>>> {
+        Ok(None)
+    }
 }
 
 pub trait Checker: Role {

@@ -1,4 +1,4 @@
-"""Runs one script many times, each time in a fork of this interpreter: `forks.py SCRIPT [draws]`.
+"""Runs one script many times, each time in a fork of this interpreter: `forks.py SCRIPT [HOOK]`.
 
 File 3 is a socket. An order is a folder and the arguments, each ended by a NUL. A reply is the
 wait status, the CPU seconds and the peak KiB, in JSON; the first reply only says that all is ready.
@@ -119,14 +119,19 @@ def new_main(script: str) -> ModuleType:
     return main
 
 
-SCRIPT, HOOKED = sys.argv[1], "draws" in sys.argv[2:]
+SCRIPT, HOOKED, TRACED = sys.argv[1], "draws" in sys.argv[2:], "trace" in sys.argv[2:]
+if TRACED:
+    import tracing
+
+    del sys.modules["tracing"]
 if HOOKED:
     import draws
 
     del sys.modules["draws"]
 sys.path[0] = os.path.dirname(os.path.realpath(SCRIPT))
 with open(SCRIPT, "rb") as source:
-    CODE = compile(source.read(), SCRIPT, "exec", dont_inherit=True)
+    TEXT = tracing.instrumented(source.read(), SCRIPT) if TRACED else source.read()
+    CODE = compile(TEXT, SCRIPT, "exec", dont_inherit=True)
 preload(CODE, sys.path[0])
 LEAVES_WORK = may_leave_work(CODE, sys.path[0])
 THIS_FILE, sys.modules["__main__"] = sys.modules["__main__"], new_main(SCRIPT)
@@ -145,4 +150,6 @@ if not shut_down():
     status = 120
 if HOOKED:
     draws.end()
+if TRACED:
+    tracing.end()
 os._exit(status)

@@ -41,7 +41,24 @@ pub struct Language {
     pub out_of_memory: &'static [&'static str],
     /// Whether `hooks/forks.py` can run it.
     pub forks: bool,
+    pub linking: Option<Linking>,
 }
+
+/// How the judge's own C objects go into a native program.
+#[derive(Clone, Copy)]
+pub struct Linking {
+    /// What stands before an object's path.
+    pub object_flag: &'static str,
+    pub static_flag: &'static str,
+    /// They make it call `hooks/trace.c`.
+    pub trace_flags: &'static [&'static str],
+}
+
+const C_LINKING: Option<Linking> = Some(Linking {
+    object_flag: "",
+    static_flag: "-static",
+    trace_flags: &["-O1", "-fsanitize-coverage=trace-pc,trace-cmp"],
+});
 
 /// What runs a program, the fastest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,6 +103,7 @@ const NONE: Language = Language {
     runtime_mib: 0,
     out_of_memory: &[],
     forks: false,
+    linking: None,
 };
 
 /// Less the warnings that correct contest code sets off all the time.
@@ -111,6 +129,7 @@ pub static CPP: Language = Language {
     newer_standard: Some("-std=gnu++2b"),
     warning_flags: C_WARNINGS,
     debug_flags: C_DEBUG,
+    linking: C_LINKING,
     build: &["-xc++", "{sources}", "-xnone", "{flags}", "-lm", "-o", "{out}/main"],
     inputs: Inputs::Headers,
     out_of_memory: &["instance of 'std::bad_alloc'"],
@@ -128,6 +147,7 @@ pub static C: Language = Language {
     usual_flags: &["-O2", "-std=gnu17", "-DONLINE_JUDGE"],
     warning_flags: C_WARNINGS,
     debug_flags: C_DEBUG,
+    linking: C_LINKING,
     build: &["-xc", "{sources}", "-xnone", "{flags}", "-lm", "-o", "{out}/main"],
     inputs: Inputs::Headers,
     ..NONE
@@ -145,6 +165,17 @@ pub static RUST: Language = Language {
     debug_flags: &["-Copt-level=0", "-g", "-Cdebug-assertions=on"],
     build: &["{sources}", "{flags}", "-o", "{out}/main"],
     inputs: Inputs::Modules,
+    linking: Some(Linking {
+        object_flag: "-Clink-arg=",
+        static_flag: "-Ctarget-feature=+crt-static",
+        trace_flags: &[
+            "-Copt-level=1",
+            "-Cpasses=sancov-module",
+            "-Cllvm-args=-sanitizer-coverage-level=3",
+            "-Cllvm-args=-sanitizer-coverage-trace-pc",
+            "-Cllvm-args=-sanitizer-coverage-trace-compares",
+        ],
+    }),
     out_of_memory: &["memory allocation of "],
     ..NONE
 };

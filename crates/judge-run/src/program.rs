@@ -1,7 +1,7 @@
 //! A program that is ready to start.
 
 use crate::languages::{Language, Runtime};
-use crate::launch::{ProcessLimits, Runner};
+use crate::launch::{ProcessLimits, Runner, Serving};
 use anyhow::Result;
 use judge_base::files::Contents;
 use judge_base::{MIB, cache};
@@ -10,7 +10,10 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const HOOKS: [(&str, &str); 4] = [
+const HOOKS: [(&str, &str); 7] = [
+    ("forks.c", include_str!("../hooks/forks.c")),
+    ("trace.c", include_str!("../hooks/trace.c")),
+    ("tracing.py", include_str!("../hooks/tracing.py")),
     ("forks.py", include_str!("../hooks/forks.py")),
     ("draws.py", include_str!("../hooks/draws.py")),
     ("draws.c", include_str!("../hooks/draws.c")),
@@ -62,6 +65,8 @@ pub struct Program {
     pub(crate) inputs: Vec<PathBuf>,
     /// What it finds in its folder when it runs.
     pub(crate) working_files: Arc<Contents>,
+    /// Whether `hooks/forks.c` is linked in.
+    pub(crate) forks: bool,
     /// Keeps the build in the cache.
     pub(crate) _held: Option<Arc<File>>,
 }
@@ -108,19 +113,22 @@ impl Program {
             )
     }
 
-    /// As [`Program::runner`], but where it can, it starts the interpreter once and forks it.
+    /// As [`Program::runner`], but where it can, it starts the program once and forks it.
     pub(crate) fn forking_runner(
         &self,
         process_limits: ProcessLimits,
         options: &[&str],
     ) -> Result<Runner> {
         let runner = self.runner(process_limits);
+        if self.forks {
+            return Ok(runner.with_server(Serving::Itself));
+        }
         if !self.language.is_some_and(|language| language.forks) {
             return Ok(runner);
         }
         let mut server = self.command(process_limits);
         server.insert(server.len() - 1, hooks()?.join("forks.py").into());
         server.extend(options.iter().map(OsString::from));
-        Ok(runner.with_server(server))
+        Ok(runner.with_server(Serving::Script(server)))
     }
 }

@@ -4,6 +4,7 @@ use crate::Unavailable;
 use crate::languages::{self, Language};
 use anyhow::Result;
 use judge_base::files;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -22,6 +23,8 @@ pub struct Source {
     /// Its like will be built again, so a precompiled header is worth making.
     pub rebuilt: bool,
     pub debug: bool,
+    /// Whether it is built with counters. That needs `shortcuts` too.
+    pub traced: bool,
     /// A folder whose files it finds in its own when it runs.
     pub working_folder: Option<PathBuf>,
     /// Whether the headers that the environment or the compiler's name would add are out of reach.
@@ -74,21 +77,35 @@ impl Source {
         crate::toolchain::Tool::find(language, self).ok().map(|_| language)
     }
 
-    /// The whole numbers above 2 that its main file mentions. One that cannot be read has none.
-    pub fn constants(&self) -> Vec<i128> {
+    /// Its main file. One that cannot be read has no text.
+    fn text(&self) -> String {
         let main = self.parts().ok().flatten().and_then(|(_, files)| std::fs::read(&files[0]).ok());
-        let text = String::from_utf8_lossy(&main.unwrap_or_default()).replace(['_', '\''], "");
+        String::from_utf8_lossy(&main.unwrap_or_default()).into_owned()
+    }
+
+    /// The whole numbers above 2 that it mentions.
+    pub fn constants(&self) -> Vec<i128> {
+        let text = self.text().replace(['_', '\''], "");
         let literal = regex_lite::Regex::new(r"\b\d+(?:e\d+)?").expect("the pattern is valid");
         let value = |it: regex_lite::Match| {
             it.as_str().parse().ok().or_else(|| Some(it.as_str().parse::<f64>().ok()? as i128))
         };
         let all = literal.find_iter(&text).filter_map(value).filter(|it| (3..1 << 64).contains(it));
-        Vec::from_iter(std::collections::BTreeSet::from_iter(all))
+        Vec::from_iter(BTreeSet::from_iter(all))
+    }
+
+    /// Its string literals that could be a token.
+    pub fn words(&self) -> Vec<Vec<u8>> {
+        let literal = regex_lite::Regex::new(r#""([!#-~]{1,40})"|'([!-&(-~]{1,40})'"#)
+            .expect("the pattern is valid");
+        let text = self.text();
+        let words =
+            literal.captures_iter(&text).map(|it| it.extract::<1>().1[0].as_bytes().to_vec());
+        Vec::from_iter(BTreeSet::from_iter(words))
     }
 
     pub fn takes_shortcut(&self) -> bool {
-        let has_one =
-            |language: &Language| language.forks || language.inputs == languages::Inputs::Headers;
+        let has_one = |language: &Language| language.forks || language.linking.is_some();
         self.shortcuts && matches!(self.parts(), Ok(Some((language, _))) if has_one(language))
     }
 

@@ -1,5 +1,6 @@
 //! From a source to a program, by its language's row and through the cache.
 
+mod hooked;
 mod imports;
 mod inputs;
 mod jvm;
@@ -7,6 +8,7 @@ mod precompiled;
 mod scripts;
 mod store;
 
+pub use self::hooked::c_object;
 pub(crate) use self::inputs::is_the_systems;
 
 use self::inputs::Footprint;
@@ -20,7 +22,7 @@ use anyhow::Result;
 use judge_base::events::{self, Event};
 use judge_base::files;
 use std::ffi::OsString;
-use std::fs::File;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -72,42 +74,9 @@ fn build_program(source: &Source) -> Result<Compiled<Program>> {
     let plan = Plan { source, language, tool, files, texts, flags };
     match language.inputs {
         Inputs::Interpreted => plan.interpret(),
-        Inputs::Headers if source.shortcuts && plan.may_be_static() => {
-            match plan.compile(&["-static"])? {
-                // The static libraries may not be installed.
-                Err(_) => plan.compile(&[]),
-                built => Ok(built),
-            }
-        }
+        _ if source.shortcuts && language.linking.is_some() => plan.compile_with_hooks(),
         _ => plan.compile(&[]),
     }
-}
-
-/// A C file of the judge's own, compiled to be linked with `source`. Clang takes no C file among
-/// the flags of a C++ build. The object stays in the cache while the open file is kept.
-pub fn c_object(source: &Source, file: &Path, flags: &[&str]) -> Result<(PathBuf, Arc<File>)> {
-    let language = source.parts()?.map_or(&languages::C, |(language, _)| language);
-    let tool = Tool::find(language, source)?;
-    let machine = tool.flags.iter().chain(&source.flags).filter(|flag| flag.starts_with("-m"));
-    let flags = Vec::from_iter(flags.iter().map(|it| it.to_string()).chain(machine.cloned()));
-    let key = files::hash([
-        inputs::setting(&tool, &[], &flags)?.as_bytes(),
-        &files::read_raw(Some(file))?,
-    ]);
-    let built = store::fetch_or_make(&key, |out| {
-        let mut arguments = Vec::from_iter(flags.iter().map(OsString::from));
-        arguments.extend([
-            "-xc".into(),
-            "-c".into(),
-            file.into(),
-            "-o".into(),
-            out.join("own.o").into(),
-        ]);
-        let run = tool.run(&arguments, Place::Users)?;
-        Ok(if run.succeeded() { Ok(Made::default()) } else { Err(run.account()) })
-    })?;
-    let build = built.map_err(|said| anyhow::anyhow!("the compiler of the hooks {said}"))?;
-    Ok((build.out.join("own.o"), build.held))
 }
 
 /// A file whose extension names no language.
@@ -159,12 +128,6 @@ impl Plan<'_> {
         self.flags.iter().any(|flag| flag.starts_with(start))
     }
 
-    /// A static program starts three times as fast, but some libraries misbehave in one.
-    fn may_be_static(&self) -> bool {
-        !["-fsanitize", "-fopenmp", "-l"].iter().any(|flag| self.has_flag(flag))
-            && !["thread", "async", "dlopen"].iter().any(|word| self.mentions(word))
-    }
-
     /// The flags to go before the user's, less those that the user has set and rustc takes once.
     fn leading_flags(&self) -> Vec<&'static str> {
         let is_set = |flag: &str| flag.split_once('=').is_some_and(|(name, _)| self.has_flag(name));
@@ -172,7 +135,7 @@ impl Plan<'_> {
             self.language.usual_flags.iter().filter(|it| !(it.starts_with("--") && is_set(it)));
         let warnings = self.language.warning_flags.iter().filter(|_| !self.has_flag("-Werror"));
         // A sanitizer needs it to name a line.
-        let lines = self.has_flag("-fsanitize").then_some("-g");
+        let lines = self.has_flag("-fsanitize=").then_some("-g");
         usual.chain(warnings).copied().chain(lines).collect()
     }
 

@@ -1,4 +1,4 @@
-//! The launcher's end of `hooks/forks.py`, which starts an interpreter once and forks it for each run.
+//! The launcher's end of `hooks/forks.py` and `hooks/forks.c`, which start once and fork for each run.
 
 use super::link::{self, Request};
 use super::spawn::{self, Ended, Start};
@@ -16,6 +16,8 @@ const PATIENCE: usize = 1000;
 pub struct Server {
     pub id: Pid,
     pub socket: OwnedFd,
+    /// How many every order has to have, if that is fixed.
+    pub arguments: Option<usize>,
 }
 
 impl Server {
@@ -23,6 +25,7 @@ impl Server {
         command: &[OsString],
         environment: &[CString],
         streams: &[File; 3],
+        arguments: Option<usize>,
     ) -> Result<Server> {
         let (socket, theirs) = link::pair()?;
         let files = &Vec::from_iter(streams.iter().map(File::as_fd).chain([theirs.as_fd()]));
@@ -34,7 +37,7 @@ impl Server {
             on_our_death: Signal::HUP,
         })?;
         drop(theirs);
-        let server = Server { id, socket };
+        let server = Server { id, socket, arguments };
         let ready = || link::ready([server.socket.as_fd(); 2]).is_ok_and(|ready| ready[0]);
         (0..PATIENCE)
             .find(|_| ready())

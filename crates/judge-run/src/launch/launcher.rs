@@ -4,7 +4,7 @@ use super::forks::Server;
 use super::link::{self, Order, Request};
 use super::spawn::{self, Ended, Start};
 use super::tree::{self, Load};
-use super::{Setup, Usage, handle, limits};
+use super::{Serving, Setup, Usage, handle, limits};
 use anyhow::{Context, Result};
 use judge_base::files;
 use judge_model::Ending;
@@ -70,7 +70,7 @@ impl Launcher {
     }
 
     fn run(&mut self, request: &Request, given: Vec<OwnedFd>) -> Result<Usage> {
-        let forks = given.is_empty() && self.start_server()?;
+        let forks = given.is_empty() && self.start_server(request)?;
         self.rewind()?;
         let (stopped, seen, ended) =
             if forks { self.fork(request)? } else { self.spawn(request, given)? };
@@ -94,10 +94,27 @@ impl Launcher {
     }
 
     /// Whether there is one. After a failure to start, programs are run the usual way.
-    fn start_server(&mut self) -> Result<bool> {
-        if let (None, Some(command)) = (&self.server, &self.setup.server) {
+    fn start_server(&mut self, request: &Request) -> Result<bool> {
+        self.server
+            .take_if(|it| it.arguments.is_some_and(|count| count != request.arguments.len()));
+        if let (None, Some(serving)) = (&self.server, &self.setup.server) {
             self.rewind()?;
-            self.server = Server::start(command, &self.environment, &self.streams).ok();
+            let started = match serving {
+                Serving::Script(command) => {
+                    Server::start(command, &self.environment, &self.streams, None)
+                }
+                Serving::Itself => {
+                    let command = [&self.setup.command[..], &request.arguments].concat();
+                    let environment = [&self.environment[..], &[c"JUDGE_FORKS=1".into()]].concat();
+                    Server::start(
+                        &command,
+                        &environment,
+                        &self.streams,
+                        Some(request.arguments.len()),
+                    )
+                }
+            };
+            self.server = started.ok();
             self.setup.server.take_if(|_| self.server.is_none());
             self.streams[1..].iter().try_for_each(|file| file.set_len(0))?;
         }

@@ -34,10 +34,18 @@ pub const LAUNCHER_ARGUMENT: &str = "--launcher";
 #[derive(Clone, Serialize, Deserialize)]
 struct Setup {
     command: Vec<OsString>,
-    /// A command that runs the same program faster, by forking.
-    server: Option<Vec<OsString>>,
+    server: Option<Serving>,
     variables: Vec<(String, String)>,
     process_limits: ProcessLimits,
+}
+
+/// What runs the same program faster, by forking.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Serving {
+    /// This command, which starts `hooks/forks.py`.
+    Script(Vec<OsString>),
+    /// The program has `hooks/forks.c` in it.
+    Itself,
 }
 
 /// Where a program starts.
@@ -155,7 +163,7 @@ impl Runner {
         self
     }
 
-    pub fn with_server(mut self, server: Vec<OsString>) -> Runner {
+    pub fn with_server(mut self, server: Serving) -> Runner {
         self.setup.server = Some(server);
         self
     }

@@ -11,6 +11,7 @@ mod protocol;
 mod solution;
 mod solver;
 mod testlib;
+mod tracer;
 mod validator;
 
 pub use checker::CheckerProgram;

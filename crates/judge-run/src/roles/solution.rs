@@ -1,5 +1,6 @@
 //! A program under judgement.
 
+use crate::languages::Inputs;
 use crate::launch::{self, Job, Place, ProcessLimits, Run, Runner, Usage};
 use crate::{Program, Source, diagnosis};
 use anyhow::Result;
@@ -192,8 +193,17 @@ impl Contestant for Solution {
             Limits { seconds: seconds.max(5.0), memory_mib: 4 * memory_mib + 512, ..self.limits };
         Ok(match enter(&source, limits, &self.files)? {
             Entry::Ready { contestant, .. } => Some(contestant),
-            _ => None,
+            _ => anyhow::bail!("it does not compile with the checks"),
         })
+    }
+
+    fn may_be_undefined(&self) -> bool {
+        let is_checked = self.source.as_ref().is_some_and(|it| it.debug);
+        !is_checked && self.program.language.is_some_and(|it| it.inputs == Inputs::Headers)
+    }
+
+    fn tracer(&self) -> Result<Option<Box<dyn Tracer>>> {
+        self.source.as_ref().map_or(Ok(None), |it| super::tracer::of(it, self.limits, &self.files))
     }
 }
 
