@@ -1,7 +1,7 @@
 //! Draws the rounds of a list: shares out its sums, keeps its properties, and tries again.
 
 use super::plans::Plan;
-use super::{Drawer, Drawn, Failure, MOST_BYTES, Round};
+use super::{Drawer, Drawn, Failure, MOST_BYTES, Round, Sizes};
 use crate::model::*;
 use crate::range::{ENDLESS, Range};
 use foldhash::HashSet;
@@ -113,7 +113,14 @@ impl<'a> Drawer<'a> {
         for place in 0..length {
             let (byte, was_at_line_start, fuel) =
                 (self.out.len(), self.is_at_line_start, self.fuel);
-            if is_test && place > 0 && self.style.habit.is_none() {
+            if is_test {
+                self.is_last_test = place + 1 == length;
+            }
+            if is_test
+                && place > 0
+                && self.sizes != Sizes::LongThenShort
+                && self.style.habit.is_none()
+            {
                 self.choose_habits(id);
             }
             for turn in 0.. {
@@ -181,7 +188,12 @@ impl<'a> Drawer<'a> {
     ) -> Drawn<'a> {
         let (model, scope) = (self.model, &self.model.scopes[round.scope]);
         for (&total, &term) in scope.totals.iter().zip(terms) {
-            let share = self.share(total, term, left as i128, turn < 2 && plans.is_empty());
+            let share = self.share(
+                total,
+                term,
+                left as i128,
+                turn < 2 && plans.is_empty() && self.sizes != Sizes::LongThenShort,
+            );
             for &slot in &model.totals[total].terms {
                 self.confine(slot, share, &model.slots[model.totals[total].slot].span)?;
             }

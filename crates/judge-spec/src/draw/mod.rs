@@ -4,6 +4,7 @@
 //! grown. A round that still breaks a rule is drawn again, and then the round around it, for as long
 //! as the *fuel* lasts. The result is read back before it is returned, so it is never invalid.
 
+pub mod classics;
 mod flat;
 mod graphs;
 mod lists;
@@ -16,7 +17,7 @@ mod words;
 pub use style::{Graph, Sizes, Style, Values};
 
 use self::lists::Rows;
-use self::style::{Habit, PLAIN};
+use self::style::{Habit, Order, PLAIN};
 use crate::Spec;
 use crate::error::{Mistake, Span, mistake};
 use crate::model::*;
@@ -62,6 +63,8 @@ struct Drawer<'a> {
     is_at_line_start: bool,
     /// A habit that led to a conflict would only do so again.
     is_retrying: bool,
+    /// Whether the test that is being drawn is the last of its file.
+    is_last_test: bool,
     /// A slot that is drawn has a single value.
     ranges: Vec<Range>,
     row_rules: Vec<Vec<(usize, bool)>>,
@@ -141,6 +144,7 @@ impl<'a> Drawer<'a> {
             out: Vec::new(),
             is_at_line_start: true,
             is_retrying: false,
+            is_last_test: true,
             ranges: Vec::new(),
             row_rules: settle::row_rules(model),
             habits: vec![PLAIN; slots],
@@ -172,7 +176,7 @@ impl<'a> Drawer<'a> {
         self.choose_habits(FILE);
         if attempt >= 2 {
             let habit = if attempt < 6 { PLAIN } else { Habit::random(&mut self.dice) };
-            self.habits.fill(habit);
+            self.habits.fill(Habit { is_classic: false, ..habit });
             self.is_favoured.fill(true);
         }
         if self.gives_up_sizes(attempt) {
@@ -281,7 +285,10 @@ impl<'a> Drawer<'a> {
         let suits =
             if is_picky { &is_wanted as &dyn Fn(&Self, usize) -> bool } else { &is_possible };
         let count = branches.iter().filter(|&&it| suits(self, it)).count();
-        let place = self.dice.below(count);
+        let place = self
+            .place_in_turn(around.scope, count)
+            .filter(|_| is_picky)
+            .unwrap_or_else(|| self.dice.below(count));
         let branch = branches.iter().filter(|&&it| suits(self, it)).nth(place);
         let round = Round {
             scope: *branch.ok_or(Failure::Stuck(&model.scopes[branches[0]].span))?,
@@ -291,6 +298,18 @@ impl<'a> Drawer<'a> {
             self.narrow(model.scopes[round.scope].orders[0], round)?;
         }
         self.round(round)
+    }
+
+    /// A search may have all queries of one kind before those of the next.
+    fn place_in_turn(&self, list: usize, kinds: usize) -> Option<usize> {
+        let Scope { index, length, .. } = self.model.scopes[list];
+        (self.style.habit.is_none() && list != FILE).then_some(())?;
+        let done = (self.ranges[index].low - 1) * kinds as i128 / self.ranges[length].low.max(1);
+        match self.habits[index].order {
+            Order::Rising => Some(done as usize),
+            Order::Falling => kinds.checked_sub(done as usize + 1),
+            _ => None,
+        }
     }
 
     fn start_token(&mut self) {

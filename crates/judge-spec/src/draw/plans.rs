@@ -99,6 +99,11 @@ impl Drawer<'_> {
         ids.sort_by_key(|&id| {
             (!model.properties[id].kind.is_of_graph(), model.properties[id].columns[0].len())
         });
+        if let Some((ends, cells, remedy)) = self.classic_edges(list, length) {
+            let properties =
+                ids.iter().copied().filter(|&it| model.properties[it].columns[0] == ends).collect();
+            plans.push(Plan { properties, slots: ends.into(), cells, remedy, next: 0 });
+        }
         for &id in &ids {
             let [slots] = &model.properties[id].columns[..] else { continue };
             let is_taken = |slot: &usize| plans.iter().any(|plan| plan.has(*slot));
@@ -131,21 +136,34 @@ impl Drawer<'_> {
                 next: 0,
             }));
         }
-        for step in &model.scopes[list].steps {
-            if let &Step::Token(slot) = step
-                && self.habits[slot].order != Order::AsDrawn
-                && !self.is_retrying
-                && model.word(slot).is_none()
-                && plans.iter().all(|plan| !plan.has(slot))
-            {
-                let mut values =
-                    Vec::from_iter((0..length).map(|_| self.wish(slot, self.ranges[slot])));
-                self.habits[slot].order.arrange(&mut values, false, &mut self.dice);
-                values.reverse();
-                self.wishes[slot] = values;
+        let is_own = |slot: &usize| {
+            model.list_around(model.slots[*slot].scope) == list && model.is_token(*slot)
+        };
+        for &slot in model.scopes[list].inner_slots.iter().filter(|it| is_own(it)) {
+            if plans.iter().all(|plan| !plan.has(slot)) && self.wishes[slot].is_empty() {
+                self.wishes[slot] = self.wishes_for(slot, list, length).into_iter().rev().collect();
             }
         }
         plans
+    }
+
+    /// For a column that no property binds. There are none if each round is to make its own.
+    fn wishes_for(&mut self, slot: usize, list: usize, length: usize) -> Vec<i128> {
+        if let Some(values) = self.classic_numbers(slot, self.ranges[slot], length) {
+            return values;
+        }
+        let (order, is_in_every_round) =
+            (self.habits[slot].order, self.model.slots[slot].scope == list);
+        if order == Order::AsDrawn
+            || self.is_retrying
+            || self.model.word(slot).is_some()
+            || !is_in_every_round
+        {
+            return Vec::new();
+        }
+        let mut values = Vec::from_iter((0..length).map(|_| self.wish(slot, self.ranges[slot])));
+        order.arrange(&mut values, false, &mut self.dice);
+        values
     }
 
     /// What a property's parameter is for, and its value.
@@ -174,7 +192,10 @@ impl Drawer<'_> {
     ) -> Option<(Vec<i128>, Remedy)> {
         let range = self.ranges[slot];
         let bars_repeats = kinds.iter().any(|kind| kind.plan.bars_repeats);
+        let classic = self.classic_numbers(slot, range, length);
+        let classic = classic.filter(|it| !bars_repeats || HashSet::from_iter(it).len() == length);
         let mut values = match bars_repeats {
+            _ if classic.is_some() => classic?,
             true => self.different_values(slot, range, length)?,
             false => (0..length).map(|_| self.wish(slot, range)).collect(),
         };

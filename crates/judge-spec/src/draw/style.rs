@@ -1,6 +1,7 @@
 //! What kind of input to draw. A *shape* settles every choice, and is frozen because recorded tests
 //! name it. The search leaves the choices open, and each input then makes its own.
 
+use super::classics::Classic;
 use judge_base::dice::Dice;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +13,19 @@ pub enum Sizes {
     Most,
     /// Likewise, with as many parts as there may be.
     MostParts,
+    /// As `Most` for the first size, with the others at half of what they may be. A pattern or a window then
+    /// has many places, and is long too.
+    Uneven,
+    /// Two tests share a sum, and the first is the longer.
+    LongThenShort,
+    /// Just this many tokens or letters, where the rules allow that.
+    Full(u64),
+}
+
+impl Sizes {
+    pub fn is_at_the_limits(self) -> bool {
+        !matches!(self, Sizes::Least | Sizes::About(_) | Sizes::Full(_))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,6 +80,8 @@ pub struct Habit {
     pub values: Values,
     pub order: Order,
     pub graph: Graph,
+    /// Whether the style's classic makes them, if it has one that can.
+    pub is_classic: bool,
 }
 
 #[derive(Clone)]
@@ -77,10 +93,15 @@ pub struct Style {
     pub largest_value: Option<i128>,
     /// Numbers that the solution's source mentions.
     pub constants: Vec<i128>,
+    pub classic: Option<&'static Classic>,
 }
 
-pub const PLAIN: Habit =
-    Habit { values: Values::Uniform, order: Order::AsDrawn, graph: Graph::Random };
+pub const PLAIN: Habit = Habit {
+    values: Values::Uniform,
+    order: Order::AsDrawn,
+    graph: Graph::Random,
+    is_classic: true,
+};
 
 impl Style {
     /// Each shape's name and what it is, the default first. These never change; add a new one.
@@ -144,12 +165,17 @@ impl Style {
         Some(Style { habit: Some(habit), ..Style::search(sizes) })
     }
 
+    /// All else is drawn as in the shape `max`.
+    pub fn of_classic(classic: &'static Classic, sizes: Sizes) -> Style {
+        Style { habit: Some(PLAIN), classic: Some(classic), ..Style::search(sizes) }
+    }
+
     pub fn with_sizes(&self, sizes: Sizes) -> Style {
         Style { sizes, ..self.clone() }
     }
 
     pub fn search(sizes: Sizes) -> Style {
-        Style { sizes, habit: None, largest_value: None, constants: Vec::new() }
+        Style { sizes, habit: None, largest_value: None, constants: Vec::new(), classic: None }
     }
 }
 
@@ -174,7 +200,8 @@ impl Habit {
             [Order::Rising, Order::Falling, Order::Alternating, Order::Mirrored, Order::Periodic];
         let graphs = [Graph::Path, Graph::Star, Graph::Caterpillar, Graph::Binary, Graph::Deep];
         let order = orders.get(dice.below(18)).copied().unwrap_or(Order::AsDrawn);
-        Habit { values, order, graph: graphs.get(dice.below(9)).copied().unwrap_or(Graph::Random) }
+        let graph = graphs.get(dice.below(9)).copied().unwrap_or(Graph::Random);
+        Habit { values, order, graph, is_classic: order == Order::AsDrawn }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::range::{self, Range};
 /// The most rounds of a list that nothing bounds.
 const USUAL_ROUNDS: i128 = 1000;
 
-fn root(number: i128, degree: u32) -> i128 {
+pub(super) fn root(number: i128, degree: u32) -> i128 {
     let (mut low, mut high) = (0, number + 1);
     while high - low > 1 {
         let middle = (low + high) / 2;
@@ -48,6 +48,12 @@ impl Drawer<'_> {
             Some(depth) => return self.size(id, range, depth.max(1)),
             None => {}
         }
+        // The values of a list come from its plan.
+        if self.model.list_around(slot.scope) == FILE
+            && let Some(values) = self.classic_numbers(id, range, 1)
+        {
+            return values[0];
+        }
         // A real number in a search often has fewer decimals than it may.
         let is_round = slot.scale > 0 && self.style.habit.is_none() && !self.dice.one_in(3);
         let unit = 10i128.pow(if is_round {
@@ -77,6 +83,26 @@ impl Drawer<'_> {
             Sizes::Least => range.low,
             Sizes::Most => self.fewest_parts(id).map_or(range.high, |parts| range.clamp(parts)),
             Sizes::MostParts => range.high,
+            Sizes::Full(tokens) => {
+                range.clamp(self.fewest_parts(id).map_or(root(tokens.into(), depth), |_| 1))
+            }
+            Sizes::Uneven => {
+                let is_size = |it: usize| {
+                    self.model.slots[it].sizing_depth.is_some() && self.fewest_parts(it).is_none()
+                };
+                let is_later = self
+                    .model
+                    .slots
+                    .iter()
+                    .enumerate()
+                    .any(|(at, it)| it.order < self.model.slots[id].order && is_size(at));
+                range
+                    .clamp(self.fewest_parts(id).unwrap_or(range.high / (1 + i128::from(is_later))))
+            }
+            Sizes::LongThenShort => {
+                let own = if self.is_last_test { range.high } else { range.high * 3 / 5 };
+                range.clamp(self.fewest_parts(id).map_or(own, |parts| parts.max(2)))
+            }
             Sizes::About(tokens) => {
                 let tokens = i128::from(tokens);
                 let mut most = root(tokens, depth).max(tokens.min(4));

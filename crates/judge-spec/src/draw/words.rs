@@ -165,6 +165,9 @@ impl<'a> Drawer<'a> {
     }
 
     fn letters(&mut self, id: usize, letters: &[u8], length: usize) -> Vec<u8> {
+        if let Some(word) = self.classic_letters(id, letters, length) {
+            return word;
+        }
         let all = Range::new(0, letters.len() as i128 - 1);
         let values = if self.is_retrying { Values::Uniform } else { self.habits[id].values };
         // Letters have no sums and no powers, so those habits make one letter usual, or make runs.

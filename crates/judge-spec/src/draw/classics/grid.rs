@@ -1,0 +1,33 @@
+//! Grids with light rungs and heavy rails of random weights. A search for shortest paths that goes by a
+//! queue finds a slightly better way into each row again and again.
+
+use super::{Classic, Edge, Maker};
+use judge_base::dice::Dice;
+
+pub static NARROW: Classic =
+    Classic { about: "a narrow grid with light rungs", maker: Maker::Edges(narrow) };
+pub static SQUARE: Classic =
+    Classic { about: "a square grid with light rungs", maker: Maker::Edges(square) };
+
+fn grid(dice: &mut Dice, vertices: i128, width: i128) -> Vec<Edge> {
+    let rungs = (1..vertices)
+        .filter(|it| it % width != 0)
+        .map(|it| Edge { ends: [it, it + 1], weight: 0.0 });
+    let mut rails = Vec::from_iter(1..=vertices - width);
+    // The first rail alone joins the rows.
+    rails.sort_by_key(|it| it % width != 1);
+    let rail = |it| Edge {
+        ends: [it, it + width],
+        weight: dice.between(0, 1 << 20) as f64 / f64::from(1 << 20),
+    };
+    rungs.chain(rails.into_iter().map(rail)).collect()
+}
+
+fn narrow(dice: &mut Dice, vertices: i128, _: usize) -> Vec<Edge> {
+    let width = dice.between(6, 12).min(vertices / 2);
+    grid(dice, vertices, width)
+}
+
+fn square(dice: &mut Dice, vertices: i128, _: usize) -> Vec<Edge> {
+    grid(dice, vertices, vertices.isqrt())
+}

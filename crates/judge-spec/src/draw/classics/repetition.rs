@@ -1,0 +1,32 @@
+//! Words that match themselves, and each other, at very many places.
+
+use super::{Classic, Maker};
+use judge_base::dice::Dice;
+
+pub static ONE_LETTER: Classic =
+    Classic { about: "one repeated letter", maker: Maker::Letters(one_letter) };
+pub static LAST_DIFFERS: Classic = Classic {
+    about: "one repeated letter, and another at the end",
+    maker: Maker::Letters(last_differs),
+};
+pub static FIBONACCI: Classic =
+    Classic { about: "a Fibonacci word", maker: Maker::Letters(fibonacci) };
+
+fn one_letter(_: &mut Dice, length: usize) -> Vec<usize> {
+    vec![0; length]
+}
+
+fn last_differs(_: &mut Dice, length: usize) -> Vec<usize> {
+    (1..=length).map(|place| usize::from(place == length)).collect()
+}
+
+fn fibonacci(_: &mut Dice, length: usize) -> Vec<usize> {
+    let (mut word, mut shorter) = (vec![0, 1], 1);
+    while word.len() < length {
+        let longer = word.len();
+        word.extend_from_within(..shorter);
+        shorter = longer;
+    }
+    word.truncate(length);
+    word
+}
