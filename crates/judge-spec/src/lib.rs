@@ -5,6 +5,7 @@
 #![allow(missing_docs)]
 
 mod bounds;
+mod description;
 mod draw;
 mod ends;
 mod error;
@@ -20,8 +21,9 @@ mod read;
 mod resolve;
 pub mod standalone;
 pub mod syntax;
+mod tests_of_a_file;
 
-pub use draw::{Sizes, Style};
+pub use draw::{Sizes, Style, classics};
 pub use ends::End;
 pub use error::SpecError;
 pub use numbers::write_number;

@@ -6,6 +6,8 @@ use judge_base::dice::Dice;
 
 pub static NARROW: Classic =
     Classic { about: "a narrow grid with light rungs", maker: Maker::Edges(narrow) };
+pub static BOTH_WAYS: Classic =
+    Classic { about: "a narrow grid with light rungs both ways", maker: Maker::Arcs(both_ways) };
 pub static SQUARE: Classic =
     Classic { about: "a square grid with light rungs", maker: Maker::Edges(square) };
 
@@ -30,4 +32,16 @@ fn narrow(dice: &mut Dice, vertices: i128, _: usize) -> Vec<Edge> {
 
 fn square(dice: &mut Dice, vertices: i128, _: usize) -> Vec<Edge> {
     grid(dice, vertices, vertices.isqrt())
+}
+
+/// For a directed graph. The vertices that its edges do not suffice for hang from the first.
+fn both_ways(dice: &mut Dice, vertices: i128, length: usize) -> Vec<Edge> {
+    let inner = ((length as i128 - vertices) / 2).clamp(4, vertices);
+    let mut edges =
+        Vec::from_iter((inner + 1..=vertices).map(|it| Edge { ends: [1, it], weight: 1.0 }));
+    let grid = narrow(dice, inner, length);
+    let rungs = grid.iter().filter(|it| it.ends[1] == it.ends[0] + 1);
+    let backwards = Vec::from_iter(rungs.map(|it| Edge { ends: [it.ends[1], it.ends[0]], ..*it }));
+    edges.extend(grid.into_iter().chain(backwards));
+    edges
 }

@@ -23,12 +23,14 @@ use judge_base::dice::Dice;
 /// Those that break the most solutions come first.
 pub static ALL: &[&Classic] = &[
     &broom::PATH,
+    &grid::NARROW,
+    &grid::BOTH_WAYS,
     &progressions::COUNTING_UP,
     &repetition::ONE_LETTER,
     &near_powers::SQUARES,
     &collisions::CHAINED,
     &thue_morse::WORD,
-    &grid::NARROW,
+    &repetition::SECOND_LETTER,
     &progressions::COUNTING_DOWN,
     &near_powers::TRIANGLES,
     &broom::BROOM,
@@ -43,6 +45,7 @@ pub static ALL: &[&Classic] = &[
     &progressions::MOUNTAIN,
     &pivots::MEDIAN_OF_THREE,
     &divisors::MANY,
+    &progressions::ONES,
     &grid::SQUARE,
 ];
 
@@ -60,6 +63,8 @@ pub(super) enum Maker {
     Letters(fn(&mut Dice, usize) -> Vec<usize>),
     /// Different edges that join the vertices 1 to this, those that are needed for that first.
     Edges(fn(&mut Dice, i128, usize) -> Vec<Edge>),
+    /// Likewise, but an edge may come again the other way round.
+    Arcs(fn(&mut Dice, i128, usize) -> Vec<Edge>),
 }
 
 #[derive(Clone, Copy)]
@@ -79,7 +84,15 @@ impl Classic {
             Maker::Letters(_) => {
                 values.any(|it| model.word(it).is_some_and(|it| it.letters.len() > 1))
             }
-            Maker::Edges(_) => {
+            Maker::Arcs(_)
+                if model
+                    .properties
+                    .iter()
+                    .any(|it| it.kind.is_of_graph() && it.kind.bars_loops()) =>
+            {
+                false
+            }
+            Maker::Edges(_) | Maker::Arcs(_) => {
                 (1..model.scopes.len()).any(|it| ends(model, it, &model.ranges).is_some())
             }
         }
@@ -135,6 +148,14 @@ impl Drawer<'_> {
             .map(|it| it.maker)
     }
 
+    /// Within the mean that a bound on their sum leaves to each.
+    fn affordable(&self, slot: usize, range: Range, length: usize) -> Range {
+        let sums =
+            self.model.totals.iter().filter(|it| it.fold == Fold::Sum && it.terms.contains(&slot));
+        let mean = sums.map(|it| self.ranges[it.slot].high / length as i128).min();
+        mean.map_or(range, |it| Range::new(range.low, range.clamp(it)))
+    }
+
     pub(super) fn classic_numbers(
         &mut self,
         slot: usize,
@@ -142,6 +163,7 @@ impl Drawer<'_> {
         length: usize,
     ) -> Option<Vec<i128>> {
         let Maker::Numbers(make) = self.maker(slot)? else { return None };
+        let range = self.affordable(slot, range, length);
         let is_free = is_a_value(self.model, slot) && range.size() > 2;
         let values = is_free.then(|| make(&mut self.dice, range, length))?;
         Some(values.into_iter().map(|it| range.clamp(it)).collect())
@@ -167,7 +189,7 @@ impl Drawer<'_> {
         length: usize,
     ) -> Option<([usize; 2], Vec<i128>, Remedy)> {
         let slots = ends(self.model, list, &self.ranges)?;
-        let Maker::Edges(make) = self.maker(slots[0])? else { return None };
+        let (Maker::Edges(make) | Maker::Arcs(make)) = self.maker(slots[0])? else { return None };
         let ids = self.ranges[slots[0]].hull(self.ranges[slots[1]]);
         let vertices = Some(ids.size().min(length as i128 + 1)).filter(|&it| it > 3)?;
         let mut edges = make(&mut self.dice, vertices, length);
@@ -184,7 +206,8 @@ impl Drawer<'_> {
                 && !slots.contains(&slot)
                 && is_a_value(self.model, slot)
             {
-                let range = self.ranges[slot].meet(Range::at_least(self.ranges[slot].clamp(0)));
+                let range = self.affordable(slot, self.ranges[slot], length);
+                let range = range.meet(Range::at_least(range.clamp(0)));
                 let weight =
                     |it: &Edge| range.low + (it.weight * (range.size() - 1) as f64) as i128;
                 self.wishes[slot] = edges.iter().rev().map(weight).collect();

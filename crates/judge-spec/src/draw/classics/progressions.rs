@@ -9,6 +9,8 @@ pub static COUNTING_UP: Classic =
     Classic { about: "values that count up", maker: Maker::Numbers(up) };
 pub static COUNTING_DOWN: Classic =
     Classic { about: "values that count down", maker: Maker::Numbers(down) };
+pub static ONES: Classic =
+    Classic { about: "every value 1", maker: Maker::Numbers(|_, _, length| vec![1; length]) };
 pub static MOUNTAIN: Classic =
     Classic { about: "values that count up and down again", maker: Maker::Numbers(mountain) };
 

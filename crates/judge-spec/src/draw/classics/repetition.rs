@@ -4,17 +4,18 @@ use super::{Classic, Maker};
 use judge_base::dice::Dice;
 
 pub static ONE_LETTER: Classic =
-    Classic { about: "one repeated letter", maker: Maker::Letters(one_letter) };
+    Classic { about: "one repeated letter", maker: Maker::Letters(|_, length| vec![0; length]) };
+/// Among digits, that is the 1.
+pub static SECOND_LETTER: Classic = Classic {
+    about: "the second letter, repeated",
+    maker: Maker::Letters(|_, length| vec![1; length]),
+};
 pub static LAST_DIFFERS: Classic = Classic {
     about: "one repeated letter, and another at the end",
     maker: Maker::Letters(last_differs),
 };
 pub static FIBONACCI: Classic =
     Classic { about: "a Fibonacci word", maker: Maker::Letters(fibonacci) };
-
-fn one_letter(_: &mut Dice, length: usize) -> Vec<usize> {
-    vec![0; length]
-}
 
 fn last_differs(_: &mut Dice, length: usize) -> Vec<usize> {
     (1..=length).map(|place| usize::from(place == length)).collect()
