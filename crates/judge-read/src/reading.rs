@@ -132,7 +132,13 @@ impl Page {
                 column.letters.iter().map(|it| length.is(Relation::Equals, it)),
             ));
         }
+        let unruled = draft.claims.len();
         said.unread.extend(draft.take_rules(&said.rules));
+        let has_formulas = said.unread.iter().any(|&it| sentences[it].text.contains('⟦'));
+        ensure!(
+            draft.claims.len() > unruled || !has_formulas || samples.is_empty(),
+            "none of its rules holds in the samples"
+        );
         with_simple_graphs(&mut draft);
         let stated_rules = draft.claims.clone();
         let [stated_letters, mut unstated] = settle_letters(&mut draft, &said, &sentences);
