@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 
 /// A search is not called stalled before it has tried this many inputs in vain.
 const FEWEST_TRIES: usize = 30;
+/// Nobody reads an input past this size, so there only a tenth less is progress, and patience is short.
+const MOST_READABLE: usize = 1000;
+const FEWEST_TRIES_IF_LARGE: usize = 6;
 
 /// When to give up on work that has stopped paying. With none, results do not depend on the clock.
 #[derive(Clone, Copy)]
@@ -67,6 +70,7 @@ pub struct Reducer<'a> {
     patience: Option<Patience>,
     /// When the input last got smaller, and how many had been tried by then.
     progress: (Instant, usize),
+    progress_size: (usize, usize),
     luck_since: Instant,
 }
 
@@ -79,6 +83,7 @@ impl<'a> Reducer<'a> {
     ) -> Reducer<'a> {
         let progress = (Instant::now(), 0);
         Reducer {
+            progress_size: size(&failing),
             best: failing.into(),
             valid: AtomicUsize::new(0),
             oracle,
@@ -93,8 +98,12 @@ impl<'a> Reducer<'a> {
     /// `None` once the search has to end.
     pub fn proceed(&self) -> Option<()> {
         let (since, tried) = self.progress;
-        let is_stalled = self.patience.is_some_and(|it| since.elapsed() > it.overall)
-            && self.known_count() >= tried + FEWEST_TRIES;
+        let is_large = self.progress_size.0 > MOST_READABLE;
+        let is_stalled = self
+            .patience
+            .is_some_and(|it| since.elapsed() > if is_large { it.with_chance } else { it.overall })
+            && self.known_count()
+                >= tried + if is_large { FEWEST_TRIES_IF_LARGE } else { FEWEST_TRIES };
         (!is_stalled && !workers::must_stop()).then_some(())
     }
 
@@ -147,7 +156,9 @@ impl<'a> Reducer<'a> {
         };
         let (input, extra) = found?;
         if input != *self.best {
-            if size(&input) < size(&self.best) {
+            let (new, old) = (size(&input), self.progress_size);
+            if new < old && (new.0 <= MOST_READABLE || 10 * new.0 <= 9 * old.0) {
+                self.progress_size = new;
                 self.progress = (Instant::now(), self.known_count());
                 self.renew_luck();
             }
