@@ -2,9 +2,9 @@
 
 use crate::lock;
 use anyhow::{Result, ensure};
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -12,6 +12,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 thread_local! {
     static IGNORES_INTERRUPT: Cell<bool> = const { Cell::new(false) };
     static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+static IS_UNWANTED: OnceCell<Arc<AtomicBool>> = const { OnceCell::new() };
 }
 
 /// While this is set, work unwinds as an error, so temporary files go and findings are saved.
@@ -44,9 +45,25 @@ pub fn until<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Whether there was an interrupt, or the deadline has passed.
+/// Does `work` while another thread does a `chore`, which is stopped if it outlasts that.
+pub fn meanwhile<T>(chore: impl FnOnce() + Send, work: impl FnOnce() -> T) -> T {
+    let is_unwanted = Arc::new(AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            IS_UNWANTED.with(|own| _ = own.set(is_unwanted.clone()));
+            chore();
+        });
+        let result = work();
+        is_unwanted.store(true, Relaxed);
+        result
+    })
+}
+
+/// Whether there was an interrupt, the deadline has passed, or this is a chore that has been stopped.
 pub fn must_stop() -> bool {
-    interrupted() || DEADLINE.get().is_some_and(|deadline| Instant::now() >= deadline)
+    interrupted()
+        || IS_UNWANTED.with(|own| own.get().is_some_and(|it| it.load(Relaxed)))
+        || DEADLINE.get().is_some_and(|deadline| Instant::now() >= deadline)
 }
 
 pub fn check_interrupt() -> Result<()> {

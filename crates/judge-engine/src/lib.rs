@@ -44,19 +44,23 @@ impl Finding {
         self.outcome.verdict() == Verdict::Tle && self.outcome.close_call
     }
 
-    /// Runs a crash again in a debug build, for its cause and place. The verdict stays.
+    /// Runs a crash again in a debug build, for its cause and place. So it does a wrong answer, if that
+    /// build `is_at_hand` or is the quick one of a language with overflow checks. The verdict stays.
     pub fn explain(
         &self,
         problem: &Problem,
         contestant: &dyn Contestant,
+        is_at_hand: bool,
     ) -> Result<Option<Diagnosis>> {
-        if !matches!(
+        let is_crash = matches!(
             self.outcome.cause,
             Some(Cause::Ended(Ending::Signalled(_) | Ending::Exited(_)))
-        ) {
+        );
+        let is_cheap = is_at_hand || !contestant.may_be_undefined();
+        if !is_crash && !(is_cheap && self.outcome.verdict() == Verdict::Wa) {
             return Ok(None);
         }
-        let _task = Task::start("running the crash again in a debug build", Some(1));
+        let _task = Task::start("running the failure again in a debug build", Some(1));
         let attempt = |debug: Box<dyn Contestant>| {
             problem.output_check.attempt(&*debug, &self.case, Conditions::default())
         };

@@ -20,11 +20,14 @@ impl<F: Fn(Turn, u64) -> Result<u64> + Sync> Source for Numbers<F> {
         let value = (self.make)(turn, self.heard)?;
         let case = Case { input: value.to_string().into(), ..Case::default() };
         let reached = [("x".to_string(), value as i64)].into();
-        Ok(Some(Input { case, standing: Standing::Drawn, provenance: Provenance::Drawn, reached }))
+        Ok(Some(Input {
+            reached,
+            ..Input::new(case, Standing::Drawn, Provenance::Drawn { classic: None })
+        }))
     }
 
-    fn has_large(&self) -> bool {
-        true
+    fn large_cases(&self) -> u64 {
+        48
     }
 
     fn hear(&mut self, _: &Trial) {
@@ -64,12 +67,12 @@ fn search(
         tried.lock().unwrap().insert(value);
         let outcome = Outcome { output: "1".into(), ..Outcome::default() };
         let finding = Finding { case: input.case.clone(), outcome };
-        let ran = Observation::Ran { finding, is_compared: true };
+        let ran = Observation::ran(finding, true);
         Ok((programs.skip)(value).map_or(ran, |skip| Observation::Skipped(skip, "why".into())))
     };
     let objective =
         &|input: &Input, _: &Finding, _: &Coverage| (programs.doubt)(value_of(&input.case));
-    let budget = Budget { cases: Some(cases), time: None };
+    let budget = Budget::new(Some(cases), None);
     let search = Search { observer, objective, budget, jobs: programs.jobs };
     let found = search.run(&mut Numbers { make, heard: 0 }, &mut coverage);
     let found = found.map(|found| found.map(|it| value_of(&it.finding.case)));
@@ -82,7 +85,9 @@ fn counting(turn: Turn, _: u64) -> Result<u64> {
 
 #[test]
 fn the_jobs_change_neither_the_inputs_nor_the_counts() {
-    let learning = |turn: Turn, heard| Ok(Dice::new(turn.number ^ heard << 20).below(900) as u64);
+    let learning = |turn: Turn, heard| {
+        Ok(Dice::new(turn.number ^ heard << 20).below(900) as u64 + 1000 * u64::from(turn.is_large))
+    };
     let [alone, together] = [1, 7].map(|jobs| search(500, Programs { jobs, ..ALL_PASS }, learning));
     assert_eq!(alone.tried, together.tried);
     let counts = |it: &Searched| [it.coverage.passed, it.coverage.large_passed];

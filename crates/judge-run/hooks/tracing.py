@@ -17,7 +17,7 @@ MOST_PAIRS = 256
 PAIRS_OF_A_PLACE = 3
 Value = TypeVar("Value")
 
-times: dict[int, int] = {}
+times = {1: 1}
 pairs: dict[int, list[str]] = {}
 work = 0
 first: object = None

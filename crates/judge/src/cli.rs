@@ -322,6 +322,9 @@ pub struct Test {
     /// Run a failed subtask's remaining tests too
     #[arg(long)]
     pub all: bool,
+    /// Run a build with sanitizers or overflow checks, and with looser limits
+    #[arg(long)]
+    pub debug: bool,
     #[command(flatten)]
     pub judging: Judging,
 }
@@ -337,7 +340,7 @@ pub struct Stress {
     /// Stop after this long [default: 10, unless --cases is given]
     #[arg(long, value_name = "S", value_parser = checked(check_seconds))]
     pub seconds: Option<f64>,
-    /// The same seed always gives the same cases
+    /// With --cases, the same seed always gives the same cases
     #[arg(long, default_value_t = 1, value_name = "N")]
     pub seed: u64,
     /// Try and shrink this input, in place of generated ones

@@ -4,7 +4,7 @@ use super::{Entered, Fate, Hardening, Suspect};
 use crate::check::audit;
 use crate::check::expectation::time_margin;
 use crate::search::{Budget, Coverage};
-use crate::stress::{Guessing, Setup, Shortcuts, StressTest, objectives};
+use crate::stress::{Guessing, Hints, Setup, Shortcuts, StressTest, objectives};
 use crate::{Finding, Grader};
 use anyhow::Result;
 use judge_base::events::{self, Task};
@@ -252,13 +252,15 @@ impl<'a> Searcher<'a> {
                 guess,
                 allows_empty_answers: true,
             }),
-            constants: suspect.constants.clone(),
+            hints: Hints { constants: suspect.constants.clone(), ..Hints::default() },
+            builds: None,
+            is_in_debug: false,
             seed: seed.wrapping_add(round as u64 * DECLARED_CASES),
             jobs,
         };
         let cases = if suspect.declared.is_some() { DECLARED_CASES } else { MUTANT_CASES };
         let (time, mut coverage) = (time.mul_f64(TURN_SHARE), Coverage::default());
-        let budget = Budget { cases: Some(cases), time: Some(time) };
+        let budget = Budget::new(Some(cases), Some(time));
         let found = stress.search(budget, &objectives::steady_failure, &mut coverage);
         progress.cases += coverage.passed + coverage.large_passed;
         let Some(found) = found? else { return Ok(None) };

@@ -4,7 +4,7 @@ use super::{End, Standing, Trial};
 use crate::Finding;
 use anyhow::{Result, bail, ensure};
 use judge_base::text;
-use judge_model::Settings;
+use judge_model::{Settings, Trace};
 use std::collections::{BTreeMap, HashSet};
 
 /// A generator's variety is judged on this many inputs.
@@ -29,6 +29,9 @@ pub enum Skip {
 
 /// What a case that passed adds.
 pub struct Pass {
+    pub input: Vec<u8>,
+    pub trace: Option<Trace>,
+    seconds: f64,
     is_compared: bool,
     reached: Settings,
     tokens: usize,
@@ -46,29 +49,46 @@ pub struct Coverage {
     pub reached: Settings,
     pub compared: Settings,
     pub most_tokens: usize,
+    /// The CPU time that the solution took at most, and on which input.
+    pub slowest: Option<(f64, Vec<u8>)>,
     /// Inputs that the naive solver crashed on, though they kept every rule that was guessed or read.
     pub crashes_within_guess: u64,
     /// How many there were of each kind, and the cause of the first.
     skipped: BTreeMap<Skip, (u64, String)>,
     any_input: bool,
     any_output: bool,
-    generated: Vec<String>,
+    generated: Vec<u64>,
 }
 
 impl Pass {
-    pub fn of(Finding { case, outcome }: &Finding, is_compared: bool, reached: Settings) -> Pass {
+    pub fn of(
+        Finding { case, outcome }: Finding,
+        is_compared: bool,
+        reached: Settings,
+        trace: Option<Trace>,
+    ) -> Pass {
         let tokens = text::token_count(&case.input);
         let printed = outcome.transcript.as_ref().unwrap_or(&outcome.output);
         let has_input = tokens > 0 || outcome.transcript.is_some();
         let has_output = !printed.trim_ascii().is_empty();
-        Pass { is_compared, reached, tokens, has_input, has_output }
+        Pass {
+            input: case.input,
+            trace,
+            seconds: outcome.seconds,
+            is_compared,
+            reached,
+            tokens,
+            has_input,
+            has_output,
+        }
     }
 }
 
 fn raise(highest: &mut Settings, settings: &Settings) {
     for (name, &value) in settings {
-        let highest = highest.entry(name.clone()).or_insert(value);
-        *highest = value.max(*highest);
+        if highest.get(name).is_none_or(|&known| value > known) {
+            highest.insert(name.clone(), value);
+        }
     }
 }
 
@@ -88,13 +108,16 @@ impl Coverage {
                 self.any_input |= pass.has_input || is_stored;
                 self.any_output |= pass.has_output || is_stored;
                 self.most_tokens = self.most_tokens.max(pass.tokens);
+                if self.slowest.as_ref().is_none_or(|it| pass.seconds > it.0) {
+                    self.slowest = Some((pass.seconds, pass.input.clone()));
+                }
                 raise(&mut self.reached, &pass.reached);
                 match pass.is_compared {
                     true => raise(&mut self.compared, &pass.reached),
                     false => self.uncompared += 1,
                 }
                 if matches!(standing, Standing::Vouched) && self.generated.len() < INPUTS_COMPARED {
-                    self.generated.push(hash.clone());
+                    self.generated.push(*hash);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::{Coverage, Pass, Skip};
 use crate::Finding;
 use anyhow::Result;
-use judge_model::{Case, Drawn, Recipe, Settings};
+use judge_model::{Case, Drawn, Recipe, Settings, Trace};
 use std::time::Instant;
 
 /// Gives the inputs.
@@ -12,11 +12,12 @@ pub trait Source: Sync {
     /// turn has none worth trying.
     fn input(&self, turn: Turn) -> Result<Option<Input>>;
 
-    /// Whether it has inputs at the full limits too.
-    fn has_large(&self) -> bool {
-        false
+    /// How many inputs at the full limits it has.
+    fn large_cases(&self) -> u64 {
+        0
     }
 
+    /// Of small cases only.
     fn hear(&mut self, _trial: &Trial) {}
 }
 
@@ -39,6 +40,14 @@ pub struct Input {
     pub provenance: Provenance,
     /// How far it goes in each parameter.
     pub reached: Settings,
+    /// Whether its source would learn from what the solution does on it.
+    pub wants_trace: bool,
+}
+
+impl Input {
+    pub fn new(case: Case, standing: Standing, provenance: Provenance) -> Input {
+        Input { case, standing, provenance, reached: Settings::new(), wants_trace: false }
+    }
 }
 
 /// What is known of an input before it is run.
@@ -69,7 +78,10 @@ pub enum Provenance {
     Given,
     Test(String),
     /// From a spec, in a style of the search.
-    Drawn,
+    Drawn {
+        /// What it was drawn with, if that has a name.
+        classic: Option<&'static str>,
+    },
     Generated {
         recipe: Recipe,
         /// If the judge supplied them. The recipe alone then gives another input.
@@ -79,15 +91,15 @@ pub enum Provenance {
 
 pub enum Observation {
     /// If it is not compared, the solution only had to end well.
-    Ran { finding: Finding, is_compared: bool },
+    Ran { finding: Finding, is_compared: bool, trace: Option<Trace> },
     /// With the cause.
     Skipped(Skip, String),
 }
 
-/// What is kept of a turn. It holds an input only if that failed, as a batch has many.
+/// What is kept of a turn.
 pub struct Trial {
     pub turn: Turn,
-    pub hash: String,
+    pub hash: u64,
     pub standing: Standing,
     pub end: End,
 }
@@ -114,10 +126,16 @@ impl Standing {
     }
 }
 
+impl Observation {
+    pub fn ran(finding: Finding, is_compared: bool) -> Observation {
+        Observation::Ran { finding, is_compared, trace: None }
+    }
+}
+
 impl Trial {
     /// For a turn that did not get as far as a run.
     pub(super) fn skipped(turn: Turn, skip: Skip, cause: &anyhow::Error) -> Trial {
         let end = End::Skipped(skip, format!("{cause:#}"));
-        Trial { turn, hash: String::new(), standing: Standing::Vouched, end }
+        Trial { turn, hash: 0, standing: Standing::Vouched, end }
     }
 }

@@ -1,6 +1,7 @@
 //! Tells the shrinker whether a candidate is valid and fails as the finding did.
 
 use super::attempt::{AnswerFrom, Attempt, NoAnswer};
+use super::undefined::is_undefined;
 use super::{Guessing, Setup, StressTest};
 use crate::Finding;
 use anyhow::Result;
@@ -124,7 +125,9 @@ impl<'a> Candidates<'a> {
     }
 
     fn fails_alike(&self, tried: &Finding) -> bool {
-        tried.outcome.verdict() == self.first.outcome.verdict() && !tried.is_barely_too_slow()
+        tried.outcome.verdict() == self.first.outcome.verdict()
+            && !tried.is_barely_too_slow()
+            && (!self.stress.is_in_debug || is_undefined(tried))
     }
 
     /// Whether anything but the validator speaks against an input that fails.

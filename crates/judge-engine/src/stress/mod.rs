@@ -1,6 +1,8 @@
 //! Searches for an input on which a contestant fails, and makes it small.
 
+mod alone;
 mod attempt;
+mod builds;
 mod candidates;
 mod examples;
 mod generating;
@@ -12,7 +14,10 @@ mod schedule;
 mod shortcuts;
 mod shrink;
 mod sources;
+pub mod undefined;
 
+pub use alone::EachTestAlone;
+pub use builds::Builds;
 pub use examples::Examples;
 pub use intake::Witness;
 pub use schedule::Schedule;
@@ -33,10 +38,22 @@ pub struct StressTest<'a> {
     pub trusts_solver: bool,
     /// Where inputs are guessed from, if nothing else says what one is.
     pub guessing: Guessing<'a>,
-    /// Numbers that the solution's source mentions, which drawn values lean to.
-    pub constants: Vec<i128>,
+    pub hints: Hints,
+    /// Without them, nothing that the solution does steers the search.
+    pub builds: Option<&'a Builds<'a>>,
+    /// Whether the contestant is a build with sanitizers.
+    pub is_in_debug: bool,
     pub seed: u64,
     pub jobs: usize,
+}
+
+/// What drawn inputs lean to.
+#[derive(Clone, Default)]
+pub struct Hints {
+    /// The numbers and the strings of the solution's source.
+    pub constants: Vec<i128>,
+    pub words: Vec<Vec<u8>>,
+    pub samples: Vec<Vec<u8>>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +88,7 @@ impl StressTest<'_> {
         tests: &[Test],
         coverage: &mut Coverage,
     ) -> Result<Option<Counterexample>> {
-        let budget = Budget { cases: Some(tests.len() as u64), time: None };
+        let budget = Budget::new(Some(tests.len() as u64), None);
         let mut source = sources::Stored::new(self.plain.problem, tests);
         self.among(&mut source, budget, &objectives::any_failure, coverage)
     }
@@ -83,7 +100,7 @@ impl StressTest<'_> {
         coverage: &mut Coverage,
     ) -> Result<Option<Counterexample>> {
         let mut source = sources::Given(self.new_case(input.to_vec()));
-        let budget = Budget { cases: Some(1), time: None };
+        let budget = Budget::new(Some(1), None);
         self.among(&mut source, budget, &objectives::any_failure, coverage)
     }
 

@@ -6,6 +6,7 @@ use judge_model::{Doubter, Verdict};
 
 /// It ranks a failure behind every wrong answer, as the odds of an input go up to 1.
 const LIKELY_INVALID: f64 = 1.0;
+const MOST_HANDY_BYTES: usize = 1000;
 
 /// Where no validator has spoken, a failure on a guessed input is in doubt as far as the input is.
 pub fn any_failure(input: &Input, finding: &Finding, coverage: &Coverage) -> Option<f64> {
@@ -33,4 +34,12 @@ pub fn any_valid_failure(_: &Input, finding: &Finding, _: &Coverage) -> Option<f
 /// For a new test, which a solution that is only just too slow would pass on another day.
 pub fn steady_failure(input: &Input, finding: &Finding, coverage: &Coverage) -> Option<f64> {
     any_valid_failure(input, finding, coverage).filter(|_| !finding.is_barely_too_slow())
+}
+
+/// A timeout that takes a long input is reported only if the small cases show nothing, as one of those
+/// is far easier to learn from.
+pub fn small_first(doubt: f64, finding: &Finding) -> f64 {
+    let is_unwieldy =
+        finding.outcome.verdict() == Verdict::Tle && finding.case.input.len() > MOST_HANDY_BYTES;
+    if is_unwieldy { doubt + f64::EPSILON } else { doubt }
 }

@@ -10,10 +10,15 @@ use crate::search::{Input, Observation, Provenance, Skip, Standing, Turn};
 use anyhow::{Context, Result};
 use judge_base::{text, workers};
 use judge_model::Conditions;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Past this size, a problem's fast solver answers in place of the naive one.
 const MOST_NAIVE_BYTES: usize = 1024;
+/// Past this size a quick start gains little, and the time is taken as `judge test` would take it.
+const MOST_QUICK_BYTES: usize = 64 << 10;
+
+/// A debug build may be a hundred times slower, and its time means nothing.
+const DEBUG_PATIENCE: Duration = Duration::from_secs(1);
 
 impl StressTest<'_> {
     pub(super) fn observe(
@@ -25,23 +30,29 @@ impl StressTest<'_> {
     ) -> Result<Observation> {
         let observe = |is_audit| self.observe_once(turn, input, cutoff, pace, is_audit);
         let shared = MACHINE.read();
-        let observation = observe(turn.is_large || is_audited(turn.number));
+        let observation =
+            observe(input.case.input.len() > MOST_QUICK_BYTES || is_audited(turn.number));
         drop(shared);
         let observation = match observation {
-            Ok(Observation::Ran { finding, is_compared }) if finding.is_barely_too_slow() => {
+            Ok(Observation::Ran { finding, is_compared, .. })
+                if finding.is_barely_too_slow() && !self.is_in_debug =>
+            {
                 let _alone = MACHINE.write();
                 let outcome = self.plain.run(&finding.case, is_compared, Conditions::default());
-                outcome.map(|outcome| Observation::Ran {
-                    finding: Finding { outcome, ..finding },
-                    is_compared,
-                })
+                outcome.map(|outcome| Observation::ran(Finding { outcome, ..finding }, is_compared))
+            }
+            Ok(Observation::Ran { finding, is_compared, .. })
+                if input.wants_trace && finding.outcome.cause.is_none() =>
+            {
+                let trace = workers::until(cutoff, || self.trace(&finding.case));
+                trace.map(|trace| Observation::Ran { finding, is_compared, trace })
             }
             observation => observation,
         };
         match &input.provenance {
             Provenance::Test(name) => observation.with_context(|| format!("on the test {name}")),
             Provenance::Generated { recipe, .. } => observation.with_context(|| self.named(recipe)),
-            Provenance::Given | Provenance::Drawn => observation,
+            Provenance::Given | Provenance::Drawn { .. } => observation,
         }
     }
 
@@ -56,10 +67,7 @@ impl StressTest<'_> {
         let case = &input.case;
         if let Standing::Stored = input.standing {
             let outcome = self.plain.run(case, true, Conditions::default())?;
-            return Ok(Observation::Ran {
-                finding: Finding { case: case.clone(), outcome },
-                is_compared: true,
-            });
+            return Ok(Observation::ran(Finding { case: case.clone(), outcome }, true));
         }
         if input.standing.is_drawn()
             && let Some(cause) = workers::until(cutoff, || self.objection(&case.input))?
@@ -69,6 +77,7 @@ impl StressTest<'_> {
         let answer_from = self.answer_from(turn, input, pace);
         let attempt = Attempt {
             answer_by: cutoff,
+            patience: self.is_in_debug.then_some(DEBUG_PATIENCE),
             ..Attempt::new(&case.input, &case.arguments, answer_from)
         };
         let is_audit = is_audit || matches!(input.provenance, Provenance::Given);
@@ -81,7 +90,7 @@ impl StressTest<'_> {
                 let cause = "the naive solver reads past its end".to_string();
                 return Ok(Observation::Skipped(Skip::Crashed, cause));
             }
-            Ok(finding) => return Ok(Observation::Ran { finding, is_compared: true }),
+            Ok(finding) => return Ok(Observation::ran(finding, true)),
             Err(error) => error,
         };
         let has_time = workers::until(cutoff, || !workers::must_stop());
@@ -99,14 +108,14 @@ impl StressTest<'_> {
             // The naive solver is at fault, if it crashes with no shortcut too.
             let finding =
                 self.run(self.plain, Attempt { answer_from: AnswerFrom::Naive, ..attempt })?;
-            return Ok(Observation::Ran { finding, is_compared: true });
+            return Ok(Observation::ran(finding, true));
         }
         if !is_slow {
             pace.avoid(extent);
         }
         let finding =
             self.confirmed(Attempt { answer_from: AnswerFrom::Nobody, ..attempt }, is_audit)?;
-        Ok(Observation::Ran { finding, is_compared: false })
+        Ok(Observation::ran(finding, false))
     }
 
     fn answer_from<'p>(&self, turn: Turn, input: &Input, pace: &'p Pace) -> AnswerFrom<'p> {
@@ -116,6 +125,8 @@ impl StressTest<'_> {
         let is_long = input.case.input.len() > MOST_NAIVE_BYTES && (is_drawn || is_built_in);
         if matches!(input.provenance, Provenance::Given) {
             AnswerFrom::BySize
+        } else if self.is_in_debug && turn.is_large {
+            AnswerFrom::Nobody
         } else if self.has_trusted_solver() && (turn.is_large || is_long) {
             AnswerFrom::Solver
         } else if is_drawn {

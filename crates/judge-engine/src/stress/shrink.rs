@@ -77,7 +77,7 @@ impl StressTest<'_> {
                 .find_map(|it| it.ok().filter(|it| it.outcome.verdict() == first.outcome.verdict()))
         };
         let is_drawn_or_generated =
-            matches!(found.provenance, Provenance::Drawn | Provenance::Generated { .. });
+            matches!(found.provenance, Provenance::Drawn { .. } | Provenance::Generated { .. });
         let differs =
             |quick| !is_slow && is_drawn_or_generated && same_verdict(quick, first).is_none();
         if self.shortcuts.quick().is_some_and(differs) && !workers::interrupted() {
@@ -148,7 +148,7 @@ impl Shrink<'_> {
             (reduction.finding, reduction.shrinking) = self.by_guess(first, guess, broken)?;
             let (spec, doubt) = (guess.tight.clone(), guess.doubt(&reduction.finding.case.input));
             // A sample that fails needs no guess, so it is worth keeping beside what it shrank to.
-            let is_sample = !matches!(self.found.provenance, Provenance::Drawn);
+            let is_sample = !matches!(self.found.provenance, Provenance::Drawn { .. });
             let certain = (is_sample && reduction.finding.case.input != first.case.input)
                 .then(|| first.clone());
             let guessed = Some(Guessed { spec, doubt, examples: None, certain });

@@ -23,6 +23,7 @@ struct Launcher {
     environment: Vec<CString>,
     streams: [File; 3],
     server: Option<Server>,
+    children: tree::Children,
 }
 
 /// Serves the judge, whose socket is standard input, until it hangs up.
@@ -66,6 +67,7 @@ impl Launcher {
             environment,
             streams: [read_only, stdout.into(), stderr.into()],
             server: None,
+            children: tree::Children::open(),
         })
     }
 
@@ -74,7 +76,10 @@ impl Launcher {
         self.rewind()?;
         let (stopped, seen, ended) =
             if forks { self.fork(request)? } else { self.spawn(request, given)? };
-        tree::kill_children_but(self.server.as_ref().map(|server| server.id).as_slice());
+        let server = self.server.as_ref().map(|server| server.id);
+        if !server.is_some_and(|it| self.children.is_only(it)) {
+            tree::kill_children_but(server.as_slice());
+        }
 
         let mut load = seen;
         ended.iter().for_each(|ended| load.raise_to(ended.load));

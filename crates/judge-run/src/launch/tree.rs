@@ -2,6 +2,8 @@
 
 use procfs::process::Process;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions, getpid};
+use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Default)]
@@ -54,6 +56,22 @@ pub fn load(server: Option<Pid>) -> Load {
 pub fn kill_group(leader: Pid) {
     _ = process::kill_process_group(leader, Signal::KILL);
     _ = process::kill_process(leader, Signal::KILL);
+}
+
+/// This process's list of children, kept open. Finding it anew would take longer than a forked run does.
+pub struct Children(Option<File>);
+
+impl Children {
+    /// For a process with one thread.
+    pub fn open() -> Children {
+        Children(File::open("/proc/thread-self/children").ok())
+    }
+
+    pub fn is_only(&self, child: Pid) -> bool {
+        let mut ids = [0; 32];
+        let length = self.0.as_ref().and_then(|it| it.read_at(&mut ids, 0).ok()).unwrap_or(0);
+        ids[..length].trim_ascii() == child.as_raw_pid().to_string().as_bytes()
+    }
 }
 
 /// Kills and reaps until no other child is left. Each death hands over the next generation.

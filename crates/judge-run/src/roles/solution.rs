@@ -186,7 +186,9 @@ impl Contestant for Solution {
     fn debug_build(&self) -> Result<Option<Box<dyn Contestant>>> {
         let has_one =
             self.program.language.is_some_and(|language| !language.debug_flags.is_empty());
-        let Some(source) = self.source.clone().filter(|_| has_one) else { return Ok(None) };
+        let Some(source) = self.source.clone().filter(|it| has_one && !it.debug) else {
+            return Ok(None);
+        };
         let source = Source { debug: true, shortcuts: false, rebuilt: false, ..source };
         let Limits { seconds, memory_mib, .. } = self.limits;
         let limits =

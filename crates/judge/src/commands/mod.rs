@@ -2,7 +2,6 @@
 
 mod bundle;
 mod check;
-mod doubts;
 mod export;
 mod generate;
 mod harden;
@@ -10,9 +9,7 @@ mod import;
 mod list;
 mod listen;
 mod new;
-mod replay;
 mod run;
-mod samples;
 mod spec;
 mod statement;
 mod stress;

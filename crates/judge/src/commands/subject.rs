@@ -97,11 +97,6 @@ impl Subject {
         }
     }
 
-    /// The numbers in the solution's source, where its bugs tend to lie.
-    pub fn constants(&self) -> Vec<i128> {
-        self.source.as_ref().map(Source::constants).unwrap_or_default()
-    }
-
     pub fn solution_name(&self) -> Result<String> {
         self.name.clone().map_or_else(|| Ok(self.problem.solver()?.name()), Ok)
     }

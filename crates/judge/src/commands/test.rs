@@ -86,6 +86,12 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
     };
     let (grade, warnings, diagnosis) = match subject.enter()? {
         Entry::Ready { contestant, warnings } => {
+            let contestant = match options.debug {
+                true => {
+                    contestant.debug_build()?.context("--debug needs a source in C, C++ or Rust")?
+                }
+                false => contestant,
+            };
             let grade =
                 grader.grade(&*contestant, &Task::start(&solution, Some(suite.tests.len())))?;
             // A package is judged as its contest was, and `--tests` may go past the limits on purpose.
@@ -105,7 +111,7 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
             let diagnosis = grade
                 .first_failure
                 .as_ref()
-                .map(|(_, finding)| finding.explain(problem, &*contestant));
+                .map(|(_, finding)| finding.explain(problem, &*contestant, false));
             (grade, warnings, diagnosis.transpose()?.flatten())
         }
         Entry::CompileError(complaint) => (Grade::of_compile_error(complaint), Vec::new(), None),

@@ -3,6 +3,7 @@
 pub mod check;
 mod comparison;
 mod evidence;
+pub mod failure;
 pub mod harden;
 pub mod progress;
 pub mod stress;

@@ -9,6 +9,8 @@ use judge_model::{Drawn, HookedGenerator, Recipe, Script};
 use std::sync::OnceLock;
 use std::time::Duration;
 
+const LARGE_CASES: u64 = 48;
+
 pub struct FromGenerator<'a> {
     stress: &'a StressTest<'a>,
     /// Set if the generator does not follow its seed. The judge then supplies its draws, so that
@@ -71,7 +73,7 @@ impl<'a> FromGenerator<'a> {
         let case = make().with_context(|| self.stress.named(&recipe))?;
         let reached = recipe.settings.clone();
         let provenance = Provenance::Generated { recipe, drawn };
-        Ok(Input { case, standing: Standing::Vouched, provenance, reached })
+        Ok(Input { reached, ..Input::new(case, Standing::Vouched, provenance) })
     }
 }
 
@@ -93,7 +95,7 @@ impl Source for FromGenerator<'_> {
     }
 
     /// Only a fast solver could answer them.
-    fn has_large(&self) -> bool {
-        self.stress.has_trusted_solver()
+    fn large_cases(&self) -> u64 {
+        if self.stress.has_trusted_solver() { LARGE_CASES } else { 0 }
     }
 }

@@ -1,9 +1,12 @@
 //! Where a search gets its inputs. Each source has a file, and a row in [`of`].
 
+mod corpus;
 mod generator;
 mod guess;
+mod large;
 mod spec;
 mod stored;
+mod variation;
 
 pub use stored::{Given, Stored};
 

@@ -2,7 +2,7 @@
 
 use crate::search::{Input, Provenance, Source, Standing, Turn};
 use anyhow::Result;
-use judge_model::{Case, Problem, Settings, Test};
+use judge_model::{Case, Problem, Test};
 
 /// Tests, the smallest first.
 pub struct Stored<'a> {
@@ -25,13 +25,13 @@ impl Source for Stored<'_> {
     fn input(&self, turn: Turn) -> Result<Option<Input>> {
         let test = self.tests[turn.number as usize];
         let (case, provenance) = (test.load(self.problem)?, Provenance::Test(test.name.clone()));
-        Ok(Some(Input { case, standing: Standing::Stored, provenance, reached: Settings::new() }))
+        Ok(Some(Input::new(case, Standing::Stored, provenance)))
     }
 }
 
 impl Source for Given {
     fn input(&self, _: Turn) -> Result<Option<Input>> {
         let (case, provenance) = (self.0.clone(), Provenance::Given);
-        Ok(Some(Input { case, standing: Standing::Vouched, provenance, reached: Settings::new() }))
+        Ok(Some(Input::new(case, Standing::Vouched, provenance)))
     }
 }

@@ -1,7 +1,7 @@
 //! Why the input of a finding may be invalid, where a statement or a guess stands behind it.
 
 use super::samples::Samples;
-use crate::report::stress::Failure;
+use crate::report::failure::Failure;
 use anyhow::Result;
 use judge_engine::search::Coverage;
 use judge_engine::stress::{Guessed, Guessing, StressTest};

@@ -1,25 +1,28 @@
 //! `judge stress`
 
-use super::doubts;
-use super::replay::{self, Invocation};
-use super::samples::Samples;
+mod doubts;
+mod failure;
+mod finding;
+mod replay;
+mod samples;
+
+use self::replay::Invocation;
+use self::samples::Samples;
 use super::subject::{self, Subject};
 use crate::built_in::InProcess;
-use crate::report::stress::{Conclusion, Failure, StressReport};
+use crate::report::stress::{Conclusion, StressReport};
 use crate::{cli, report, signals};
 use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
 use judge_base::events::{self, Task};
-use judge_base::{files, text, workers};
-use judge_engine::search::{Budget, Counterexample, Coverage, Provenance, Skip};
-use judge_engine::stress::{Guessing, Setup, Shortcuts, StressTest, objectives};
+use judge_base::workers;
+use judge_engine::search::Skip;
+use judge_engine::stress::{Builds, Guessing, Setup, Shortcuts, StressTest};
 use judge_formats::problem_folder::Library;
-use judge_formats::{GeneratorCall, Options, ProblemSource, Purpose, test_folder};
+use judge_formats::{GeneratorCall, Options, ProblemSource, Purpose};
 use judge_model::{Contestant, Entry, Verdict};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
-const USUAL_SECONDS: f64 = 10.0;
+use std::path::Path;
+use std::time::Instant;
 
 pub fn run(library: &Library, options: &cli::Stress, matches: &ArgMatches) -> Result<bool> {
     ensure!(
@@ -47,13 +50,15 @@ fn run_on(
     options: &cli::Stress,
     matches: &ArgMatches,
 ) -> Result<Option<bool>> {
-    let (subject, quick) = (subject(origin, options, false)?, subject(origin, options, true)?);
+    let mut subject = subject(origin, options, false)?;
+    let mut quick = self::subject(origin, options, true)?;
     let samples = Samples::of(&subject.problem, options)?;
     ensure!(
         options.rules.is_empty() || subject.problem.spec.is_some() || !samples.guesses.is_empty(),
         "--where needs a spec, or samples to guess one from"
     );
-    let mut report = StressReport::new(subject.solution_name()?, options.seed);
+    let mut report = StressReport::new(&subject.problem, subject.solution_name()?, options.seed);
+    let start = Instant::now();
     let contestant = match build_all(&subject, options)? {
         Entry::Ready { contestant, .. } => contestant,
         Entry::Skipped(reason) => bail!(reason),
@@ -62,7 +67,11 @@ fn run_on(
             return print(&report, options).map(|()| Some(false));
         }
     };
+    let building = start.elapsed();
     let quick_contestant = with_shortcuts(origin, &quick, options)?;
+    report.has_tests_alone = samples.let_tests_answer_alone(&mut subject)?
+        && samples.let_tests_answer_alone(&mut quick)?;
+    let builds = Builds::of(&*contestant, options.cases.is_some());
     let quick =
         quick_contestant.as_deref().map(|contestant| Setup { problem: &quick.problem, contestant });
     let mut stress = StressTest {
@@ -70,7 +79,9 @@ fn run_on(
         shortcuts: Shortcuts::new(quick),
         trusts_solver: subject.source.is_some() && options.naive.is_none(),
         guessing: if options.no_guess { Guessing::Off } else { Guessing::ForShrinking },
-        constants: subject.constants(),
+        hints: samples.hints(&subject)?,
+        builds: Some(&builds),
+        is_in_debug: false,
         seed: options.seed,
         jobs: options.judging.jobs.count(),
     };
@@ -86,11 +97,11 @@ fn run_on(
     }
 
     let start = Instant::now();
-    let found = find(&stress, &samples, options, &mut report.coverage)?;
+    let (stress, found) = finding::find(stress, &samples, options, building, &mut report.coverage)?;
     report.seconds = start.elapsed().as_secs_f64();
-    report.read = subject.problem.doubt.as_ref().and(subject.problem.spec.clone());
-    report.compares_answers = stress.compares_answers();
-    report.takes_any_answer = subject.problem.output_check.takes_any_answer();
+
+    report.compares_answers = stress.compares_answers() && !report.has_tests_alone;
+
     report.has_searched =
         options.input.is_none() && (subject.problem.generator.is_some() || report.guess.is_some());
     let needs_no_limit =
@@ -104,7 +115,7 @@ fn run_on(
         None => report_a_pass(report, options).map(|()| Some(true)),
         Some(found) => {
             let invocation = Invocation { options, matches };
-            report_a_failure(report, origin, &stress, &samples, found, &invocation)
+            failure::report(report, origin, &stress, &samples, found, &invocation)
                 .map(|()| Some(false))
         }
     }
@@ -131,42 +142,6 @@ fn report_a_pass(mut report: StressReport, options: &cli::Stress) -> Result<()> 
         "no large case could be made, so the full limits went untested"
     );
     Ok(())
-}
-
-fn report_a_failure(
-    mut report: StressReport,
-    origin: &dyn ProblemSource,
-    stress: &StressTest,
-    samples: &Samples,
-    found: Counterexample,
-    invocation: &Invocation,
-) -> Result<()> {
-    let options = invocation.options;
-    let mut failure = shrink(stress, found, invocation)?;
-    // Under `--watch`, the solution that failed is no more.
-    ensure!(!workers::interrupted() || signals::received(), "interrupted");
-    let folder =
-        options.save.clone().unwrap_or_else(|| origin.failures()).components().collect::<PathBuf>();
-    failure.doubt = doubts::of(stress, &failure, &report.coverage, samples)?;
-    let saved = replay::save(&failure.reduction.finding, failure.doubt.as_deref(), &folder);
-    let certain = failure.reduction.guessed.as_ref().and_then(|it| it.certain.as_ref());
-    let certain = certain.filter(|_| saved.is_ok() && report.guess.is_none());
-    failure.also_saved = certain.map(|finding| replay::save(finding, None, &folder)).transpose()?;
-    failure.saved = saved.as_ref().ok().cloned();
-    failure.replay = saved.is_ok().then(|| invocation.replay(&folder));
-    if let Some(fixtures) = origin.fixtures().filter(|_| options.keep) {
-        ensure!(
-            failure.doubt.is_none() && !failure.reduction.flaky,
-            "a case that is in doubt is not kept; see {}",
-            folder.display()
-        );
-        let kept = test_folder::add(&failure.reduction.finding.case, &fixtures, "stress")?;
-        events::note(format!("kept as {}", kept.display()));
-    }
-    report.interrupted = workers::interrupted();
-    report.conclusion = Conclusion::Failed(failure.into());
-    print(&report, options)?;
-    saved.map(drop)
 }
 
 fn subject(origin: &dyn ProblemSource, options: &cli::Stress, shortcuts: bool) -> Result<Subject> {
@@ -213,99 +188,5 @@ fn with_shortcuts(
     Ok(match has_one.then(|| build_all(quick, options)).transpose()? {
         Some(Entry::Ready { contestant, .. }) => Some(contestant),
         _ => None,
-    })
-}
-
-fn find(
-    stress: &StressTest,
-    samples: &Samples,
-    options: &cli::Stress,
-    coverage: &mut Coverage,
-) -> Result<Option<Counterexample>> {
-    let problem = stress.plain.problem;
-    if let Some(path) = &options.input {
-        let invalid = || format!("{} is not a valid input", path.display());
-        let input =
-            problem.tidy(files::read_text(super::named_file(path))?).with_context(invalid)?;
-        let validity =
-            problem.validator.as_ref().map(|it| it.validate(&input, &problem.loosest_arguments));
-        if let Some(Err(cause)) = validity.transpose()? {
-            // A reading may be narrower than its statement, so it refuses nothing that the user gives.
-            ensure!(problem.doubt.is_some(), "{}: {cause}", invalid());
-            events::warn(format!("by the statement as it was read, {}: {cause}", invalid()));
-        }
-        return stress.try_given(&input, coverage);
-    }
-    if problem.is_package {
-        let suite = problem.suite()?;
-        if problem.generator.is_none() {
-            suite.require_whole()?;
-        }
-        suite.left_out.iter().for_each(events::warn);
-        let found = stress.try_tests(&suite.tests, coverage)?;
-        if found.is_some() || problem.generator.is_none() || problem.timing.is_some() {
-            return Ok(found);
-        }
-        *coverage = Coverage::default();
-    }
-    if let Some(found) = samples.try_first(stress)? {
-        return Ok(Some(found));
-    }
-    let seconds = options.seconds.or(options.cases.is_none().then_some(USUAL_SECONDS));
-    let budget = Budget { cases: options.cases, time: seconds.map(Duration::from_secs_f64) };
-    let objective =
-        |input: &_, finding: &_, coverage: &_| match (&problem.doubt, &problem.validator) {
-            (Some(doubt), _) => objectives::any_read_failure(doubt, finding, coverage),
-            (None, Some(_)) => objectives::any_valid_failure(input, finding, coverage),
-            (None, None) => objectives::any_failure(input, finding, coverage),
-        };
-    match stress.search(budget, &objective, coverage)? {
-        None if !workers::interrupted() => samples.try_last(stress),
-        found => Ok(found),
-    }
-}
-
-fn shrink(stress: &StressTest, found: Counterexample, invocation: &Invocation) -> Result<Failure> {
-    let (large, number) = (if found.turn.is_large { "large " } else { "" }, found.turn.number + 1);
-    let (place, cases) = match &found.provenance {
-        Provenance::Given => ("the given input".to_string(), 1),
-        Provenance::Test(name) => (format!("the test {}", text::escape(name.as_bytes())), 1),
-        Provenance::Drawn | Provenance::Generated { .. } => {
-            (format!("{large}case {number} (seed {})", stress.seed), number)
-        }
-    };
-    let generated_by = match &found.provenance {
-        Provenance::Generated { recipe, drawn: None }
-            if !stress.plain.problem.generator()?.writes_a_file() =>
-        {
-            Some(invocation.generating(stress, recipe)?)
-        }
-        _ => None,
-    };
-    let stored = matches!(found.provenance, Provenance::Test(_) | Provenance::Given)
-        .then(|| found.finding.case.input.clone());
-    let bytes_before = found.finding.case.input.len();
-    let tokens_before = text::token_count(&found.finding.case.input);
-    let reduction =
-        stress.shrink(found, Duration::from_secs_f64(invocation.options.shrink_seconds))?;
-    // The finding is worth saving even if its explanation is interrupted.
-    let diagnosis = reduction
-        .finding
-        .explain(stress.plain.problem, stress.plain.contestant)
-        .unwrap_or_default();
-    Ok(Failure {
-        is_new: stored.as_ref() != Some(&reduction.finding.case.input),
-        reduction,
-        place,
-        cases,
-        tokens_before,
-        bytes_before,
-        output_check: stress.plain.problem.output_check.clone(),
-        doubt: None,
-        also_saved: None,
-        diagnosis,
-        generated_by,
-        saved: None,
-        replay: None,
     })
 }

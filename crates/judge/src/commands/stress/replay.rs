@@ -97,8 +97,9 @@ impl Invocation<'_> {
         words.chain(root.into_iter().flatten()).collect()
     }
 
-    pub fn replay(&self, folder: &Path) -> String {
+    pub fn replay(&self, folder: &Path, is_in_debug: bool) -> String {
         let mut words = self.start("test");
+        words.extend(is_in_debug.then(|| "--debug".into()));
         let shared = Judging::augment_args(clap::Command::new("judging"));
         for argument in
             shared.get_arguments().filter(|it| !NOT_REPLAYED.contains(&it.get_id().as_str()))

@@ -1,12 +1,15 @@
 //! The samples' part in `judge stress`: guessed from, held to the spec, and tried.
 
 use crate::cli;
+use crate::commands::subject::Subject;
 use anyhow::{Result, anyhow, bail, ensure};
 use judge_base::{events, text};
 use judge_engine::search::{Counterexample, Coverage};
-use judge_engine::stress::{Examples, StressTest, Witness};
+use judge_engine::stress::{EachTestAlone, Examples, Hints, StressTest, Witness};
 use judge_guess::Guess;
-use judge_model::{Origin, Problem, Test};
+use judge_model::{Case, Entry, Origin, Problem, Test};
+use judge_run::Source;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Samples {
@@ -82,6 +85,32 @@ impl Samples {
             samples.tokens += text::token_count(&case.input);
         }
         Ok(samples)
+    }
+
+    fn cases(&self, problem: &Problem) -> Result<Vec<Case>> {
+        self.first.iter().map(|it| it.load(problem)).collect()
+    }
+
+    pub fn hints(&self, Subject { problem, source, .. }: &Subject) -> Result<Hints> {
+        let samples = self.cases(problem)?.into_iter().map(|it| problem.tidy(it.input));
+        Ok(Hints {
+            constants: source.as_ref().map(Source::constants).unwrap_or_default(),
+            words: source.as_ref().map(Source::words).unwrap_or_default(),
+            samples: samples.collect::<Result<_>>()?,
+        })
+    }
+
+    /// Returns whether the solution on each test alone has become the naive solver, for want of one.
+    pub fn let_tests_answer_alone(&self, subject: &mut Subject) -> Result<bool> {
+        let problem = &subject.problem;
+        let draws_from_a_spec = problem.generator.as_ref().is_some_and(|it| it.spec().is_some());
+        if problem.naive.is_some() || problem.solver.is_some() || !draws_from_a_spec {
+            return Ok(false);
+        }
+        let Entry::Ready { contestant, .. } = subject.enter()? else { return Ok(false) };
+        let alone = EachTestAlone::of(contestant, problem, &self.cases(problem)?)?;
+        subject.problem.naive = alone.map(|it| Arc::new(it) as _);
+        Ok(subject.problem.naive.is_some())
     }
 
     /// Only a guess needs one.

@@ -1,0 +1,51 @@
+//! The search for undefined behaviour: the same inputs again, in a build with sanitizers.
+//!
+//! It comes after a search that found nothing. Harmless slips are common in accepted code, so one never
+//! takes the place of a plain failure.
+
+use super::{Setup, Shortcuts, StressTest};
+use crate::Finding;
+use crate::search::{Budget, Counterexample, Coverage, Input, Objective};
+use anyhow::Result;
+use judge_model::{Cause, Contestant};
+
+/// Of the time of the whole search.
+pub const TIME_SHARE: f64 = 0.12;
+const CASES: u64 = 120;
+const LARGE_CASES: u64 = 6;
+
+/// A debug build's frames are larger, so its stack may run out where the plain one's does not.
+pub(super) fn is_undefined(finding: &Finding) -> bool {
+    matches!(&finding.outcome.cause, Some(Cause::Crashed(it)) if it.what != "stack-overflow")
+}
+
+impl<'a> StressTest<'a> {
+    pub fn in_debug(&self, contestant: &'a dyn Contestant) -> StressTest<'a> {
+        StressTest {
+            plain: Setup { contestant, ..self.plain },
+            shortcuts: Shortcuts::default(),
+            builds: None,
+            is_in_debug: true,
+            hints: self.hints.clone(),
+            ..*self
+        }
+    }
+
+    /// For what [`Self::in_debug`] gives. `whole` is the budget of the whole search.
+    pub fn search_undefined(
+        &self,
+        whole: Budget,
+        objective: Objective,
+    ) -> Result<Option<Counterexample>> {
+        let budget = Budget {
+            cases: whole.cases.min(CASES),
+            large_cases: whole.large_cases.min(LARGE_CASES),
+            cases_before_large: CASES / 2,
+            time: whole.time.map(|it| it.mul_f64(TIME_SHARE)),
+        };
+        let objective = |input: &Input, finding: &Finding, coverage: &Coverage| {
+            objective(input, finding, coverage).filter(|_| is_undefined(finding))
+        };
+        self.search(budget, &objective, &mut Coverage::default())
+    }
+}
