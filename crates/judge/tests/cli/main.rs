@@ -10,6 +10,7 @@ mod exports;
 mod generators;
 mod guessing;
 mod habits;
+mod hacking;
 mod hardening;
 mod interaction;
 mod languages;

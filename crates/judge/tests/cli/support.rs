@@ -190,7 +190,8 @@ macro_rules! snapshot {
         insta::with_settings!({ omit_expression => true, filters => vec![
             (r" +\d+\.\d{3} s +\d+\.\d MiB", "  [time] [memory]"),
             (r"in \d+\.\d s", "in [time]"),
-            (r"\b\d\.\d\d s\b", "[time]"),
+            (r"Slowest: .*", "Slowest: [time]"),
+(r"\b\d\.\d\d s\b", "[time]"),
             (r"judge \d+\.\d+\.\d+", "judge [version]"),
         ]}, { insta::assert_snapshot!($text) })
     };
