@@ -57,7 +57,8 @@ impl Finding {
             Some(Cause::Ended(Ending::Signalled(_) | Ending::Exited(_)))
         );
         let is_cheap = is_at_hand || !contestant.may_be_undefined();
-        if !is_crash && !(is_cheap && self.outcome.verdict() == Verdict::Wa) {
+        let is_wanted = is_crash || (is_cheap && self.outcome.verdict() == Verdict::Wa);
+        if !is_wanted {
             return Ok(None);
         }
         let _task = Task::start("running the failure again in a debug build", Some(1));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// An end of a name's limit, or of a sum, a formula or a real number.
 pub enum Goal {
     Limit { name: String, value: i64, is_highest: bool },
-    Further(End),
+    Further(Box<End>),
 }
 
 impl Goal {
@@ -19,6 +19,10 @@ impl Goal {
                 })
             });
         ends.collect()
+    }
+
+    pub fn further_ends(spec: &Spec) -> Vec<Goal> {
+        spec.further_ends().into_iter().map(|end| Goal::Further(Box::new(end))).collect()
     }
 
     /// What is bounded, and whether from above.

@@ -27,7 +27,7 @@ pub struct Reach {
 pub fn wanted<'a>(problem: &Problem, root: &'a Group) -> Vec<Wanted<'a>> {
     let Parameters { limits, are_derived, .. } = &problem.parameters;
     let further = |spec: &Option<std::sync::Arc<judge_spec::Spec>>| {
-        Vec::from_iter(spec.iter().flat_map(|it| it.further_ends()).map(Goal::Further))
+        spec.as_deref().map(Goal::further_ends).unwrap_or_default()
     };
     let stated = Goal::both_ends(limits).into_iter().map(|goal| (goal, *are_derived));
     let whole = stated.chain(further(&problem.spec).into_iter().map(|goal| (goal, true)));

@@ -236,6 +236,7 @@ impl Run<'_> {
             Observation::Skipped(skip, cause) => End::Skipped(skip, cause),
             Observation::Ran { finding, is_compared, trace } => {
                 self.task.advance();
+                let finding = *finding;
                 match (self.search.objective)(&input, &finding, self.coverage) {
                     None => End::Passed(Pass::of(finding, is_compared, input.reached, trace)),
                     Some(doubt) => {

@@ -91,7 +91,7 @@ pub enum Provenance {
 
 pub enum Observation {
     /// If it is not compared, the solution only had to end well.
-    Ran { finding: Finding, is_compared: bool, trace: Option<Trace> },
+    Ran { finding: Box<Finding>, is_compared: bool, trace: Option<Trace> },
     /// With the cause.
     Skipped(Skip, String),
 }
@@ -128,7 +128,7 @@ impl Standing {
 
 impl Observation {
     pub fn ran(finding: Finding, is_compared: bool) -> Observation {
-        Observation::Ran { finding, is_compared, trace: None }
+        Observation::Ran { finding: Box::new(finding), is_compared, trace: None }
     }
 }
 

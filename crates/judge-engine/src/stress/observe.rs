@@ -39,7 +39,8 @@ impl StressTest<'_> {
             {
                 let _alone = MACHINE.write();
                 let outcome = self.plain.run(&finding.case, is_compared, Conditions::default());
-                outcome.map(|outcome| Observation::ran(Finding { outcome, ..finding }, is_compared))
+                outcome
+                    .map(|outcome| Observation::ran(Finding { outcome, ..*finding }, is_compared))
             }
             Ok(Observation::Ran { finding, is_compared, .. })
                 if input.wants_trace && finding.outcome.cause.is_none() =>

@@ -68,7 +68,7 @@ impl Planner<'_> {
             demands.spec.as_ref().or(self.manifest.spec.as_ref()).context("this needs a spec")?;
         let is_last = self.subtask + 1 == self.manifest.subtasks.len();
         self.missed = Goal::both_ends(&demands.narrowest_limits());
-        self.missed.extend(spec.further_ends().into_iter().map(Goal::Further));
+        self.missed.extend(Goal::further_ends(spec));
         let mut likenesses = HashSet::new();
         for (index, (shape, ..)) in Style::SHAPES.into_iter().enumerate() {
             workers::check_interrupt()?;

@@ -278,7 +278,7 @@ w in {"yes", '"'}
 tree(n, u + 1, v + 1)
 a = -1 or 1 <= a <= gcd(n, m) or b in {1, 2}
 "#;
-        let mut tree = parse(&text).unwrap();
+        let mut tree = parse(text).unwrap();
         let spans = format!("{tree:?}");
         assert_eq!(print(&mut tree), text);
         assert_eq!(format!("{tree:?}"), spans);

@@ -30,11 +30,13 @@ fn a_wrong_built_in_solver_is_caught_and_shrunk() {
         shortcuts: Default::default(),
         trusts_solver: false,
         guessing: Guessing::Off,
-        constants: Vec::new(),
+        hints: Default::default(),
+        builds: None,
+        is_in_debug: false,
         seed: 1,
         jobs: 2,
     };
-    let budget = Budget { cases: Some(1000), time: None };
+    let budget = Budget::new(Some(1000), None);
     let found = stress.search(budget, &objectives::any_failure, &mut Coverage::default());
     let reduction = stress.shrink(found.unwrap().unwrap(), Duration::from_secs(600)).unwrap();
     assert!(reduction.shrinking == Shrinking::Finished);
