@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
 
-/// Bytes of the [`Sources`]' text.
+/// Bytes of a spec's text, with whatever rules were added to it.
 pub type Span = Range<usize>;
 
 #[derive(Debug)]
