@@ -73,7 +73,7 @@ fn search(
     let objective =
         &|input: &Input, _: &Finding, _: &Coverage| (programs.doubt)(value_of(&input.case));
     let budget = Budget::new(Some(cases), None);
-    let search = Search { observer, objective, budget, jobs: programs.jobs };
+    let search = Search { observer, objective, budget, jobs: programs.jobs, label: "" };
     let found = search.run(&mut Numbers { make, heard: 0 }, &mut coverage);
     let found = found.map(|found| found.map(|it| value_of(&it.finding.case)));
     Searched { found, tried: tried.into_inner().unwrap(), coverage }

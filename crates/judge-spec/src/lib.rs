@@ -5,6 +5,7 @@
 #![allow(missing_docs)]
 
 mod bounds;
+mod corners;
 mod description;
 mod draw;
 mod ends;
@@ -192,9 +193,15 @@ impl Spec {
         forms.find(|form| self.follow(form, &mut ()).is_ok()).unwrap_or(input)
     }
 
-    /// A valid input. One of the [`Style::SHAPES`] and a seed give the same bytes in every release.
+    /// A valid input. A [shape](Style::shape) and a seed give the same bytes in every release.
     pub fn draw(&self, style: &Style, seed: u64) -> Result<Vec<u8>, SpecError> {
         self.draw_or_fall_short(style, seed).map(|(input, _)| input)
+    }
+
+    /// As [`Self::draw`], but with a tiny input wherever the first way to draw falls short. A suite may
+    /// have recorded that one.
+    pub fn draw_plainly(&self, style: &Style, seed: u64) -> Result<Vec<u8>, SpecError> {
+        Ok(draw::draw_plainly(self, style, seed).map_err(|it| self.sources.show(it))?.0)
     }
 
     /// As [`Self::draw`]. If the input is not as large as the style asks, the rule that was in the way

@@ -159,12 +159,54 @@ fn a_chain_binds_nothing_through_a_kind_of_line_that_never_comes() {
     assert_eq!(draw(text, "min", 1), b"1\n2\n");
 }
 
+/// The first way to draw gives up the sizes of each. With each is the number of tokens at the limits.
+const CORNERS: [(&str, usize); 11] = [
+    ("n; a[n]; 1 <= n <= 2000; 1 <= a <= 1e9; sorted(a); sum(a) <= 1e9", 2001),
+    ("n; a[n]; 1 <= n <= 2000; 1 <= a <= 1e9; sorted(-a); sum(a) = 1e9", 2001),
+    ("n; a[n]; 1 <= n <= 2000; 1 <= a <= 1e9; distinct(a); sum(a) <= 1e7", 2001),
+    ("n; u[n - 1]; v[n - 1]; 2 <= n <= 2000; tree(n, u, v)", 3999),
+    ("n; u[n - 1]; v[n - 1]; 2 <= n <= 2000; u < v; tree(n, u + 1, v + 1)", 3999),
+    (
+        "t; repeat t { n m; a[n]; b[m] }; 1 <= t <= 9; 1 <= n, m <= 2000; sum(n) + sum(m) <= 2000; 0 <= a, b <= 9",
+        2003,
+    ),
+    ("n; repeat n { a b }; 1 <= n <= 2000; 1 <= a < b <= 1e9; increasing(a); increasing(b)", 4001),
+    ("n; repeat n { l r }; 1 <= n <= 2000; 1 <= l <= r <= 1e9; l > prev(r)", 4001),
+    ("n; repeat n { a b }; 1 <= n <= 2000; 1 <= a, b <= 1e9; sum(a) = sum(b)", 4001),
+    ("n; a[n]; 1 <= n <= 8000; 1 <= a <= 1e9; a % 2 = 1; distinct(a)", 8001),
+    ("n; a[n]; 1 <= n <= 1000; 1 <= a <= 8000; prime(a); increasing(a)", 1001),
+];
+
 #[test]
-fn an_input_that_falls_short_of_the_limits_names_the_rule_in_its_way() {
-    let obstacle = |rules: &str| {
-        let spec = Spec::parse("", &format!("n; a[n]; 1 <= n <= 1e4; 1 <= a <= 1e9; {rules}"));
-        spec.unwrap().draw_or_fall_short(&Style::shape("max").unwrap(), 1).unwrap().1
-    };
-    assert_eq!(obstacle("sorted(a)"), None);
-    assert!(obstacle("sorted(a); sum(a) <= 1e9").is_some());
+fn rules_that_corner_a_plan_are_met_at_the_limits_in_the_same_bytes() {
+    let hashes = CORNERS.map(|(text, tokens)| {
+        let inputs = ["max", "low", "high"].map(|shape| draw(text, shape, 1));
+        // High values may leave no room in a sum for many.
+        for input in &inputs[..2] {
+            assert_eq!(judge_base::text::token_count(input), tokens, "{text}");
+        }
+        judge_base::files::hash(inputs) + "\n"
+    });
+    insta::assert_snapshot!(hashes.concat());
+}
+
+#[test]
+fn an_input_that_falls_short_of_the_limits_comes_near_and_names_the_rule_in_its_way() {
+    // At most 446 different values have such a sum.
+    let spec =
+        Spec::parse("", "n; a[n]; 1 <= n <= 1000; 1 <= a <= 1e5; distinct(a); sum(a) <= 1e5");
+    let (input, obstacle) =
+        spec.unwrap().draw_or_fall_short(&Style::shape("max").unwrap(), 1).unwrap();
+    assert!(obstacle.is_some());
+    assert!(rows(&input)[0][0] > 223);
+}
+
+#[test]
+fn a_classic_and_a_seed_keep_their_bytes() {
+    let text = "n m; s; a[n]; repeat m { u v w }; 2 <= n <= 300; m <= 600; len(s) = n; s in [a-z]; \
+        1 <= a, w <= 1e9; connected(n, u, v)";
+    let hash = |name| format!("{name} {}\n", judge_base::files::hash([draw(text, name, 1)]));
+    insta::assert_snapshot!(String::from_iter(
+        judge_spec::classics::ALL.iter().map(|it| hash(it.name))
+    ));
 }

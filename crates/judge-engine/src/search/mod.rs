@@ -66,6 +66,8 @@ pub struct Search<'a> {
     pub objective: Objective<'a>,
     pub budget: Budget,
     pub jobs: usize,
+    /// For the progress line.
+    pub label: &'a str,
 }
 
 /// A search under way.
@@ -109,7 +111,7 @@ impl Search<'_> {
         source: &mut dyn Source,
         coverage: &mut Coverage,
     ) -> Result<Option<Counterexample>> {
-        let (start, task) = (Instant::now(), Task::start("no failure yet", None));
+        let (start, task) = (Instant::now(), Task::start(self.label, None));
         let mut small = Progress { wanted: self.budget.cases, ..Progress::default() };
         let wanted = self.budget.large_cases.min(source.large_cases());
         let mut large = Progress { is_large: true, wanted, ..Progress::default() };

@@ -57,7 +57,7 @@ impl std::fmt::Display for NoAnswer {
 
 impl std::error::Error for NoAnswer {}
 
-fn shown(error: anyhow::Error, input: &[u8]) -> anyhow::Error {
+pub fn shown(error: anyhow::Error, input: &[u8]) -> anyhow::Error {
     anyhow!("{error:#}\nthe input was:{}", text::head(input, 8))
 }
 

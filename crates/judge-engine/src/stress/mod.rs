@@ -13,10 +13,11 @@ mod pace;
 mod schedule;
 mod shortcuts;
 mod shrink;
-mod sources;
+pub(crate) mod sources;
 pub mod undefined;
 
 pub use alone::EachTestAlone;
+pub(crate) use attempt::shown;
 pub use builds::Builds;
 pub use examples::Examples;
 pub use intake::Witness;
@@ -113,6 +114,7 @@ impl StressTest<'_> {
     ) -> Result<Option<Counterexample>> {
         let pace = Pace::default();
         let observer = &|turn, input: &_, cutoff| self.observe(turn, input, cutoff, &pace);
-        Search { observer, objective, budget, jobs: self.jobs }.run(source, coverage)
+        Search { observer, objective, budget, jobs: self.jobs, label: "no failure yet" }
+            .run(source, coverage)
     }
 }

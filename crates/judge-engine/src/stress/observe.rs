@@ -139,7 +139,7 @@ impl StressTest<'_> {
 
     /// Why the validator rejects an input, if it does. One that is built in, or is a spec, accepts
     /// whatever the judge itself makes.
-    pub(super) fn objection(&self, input: &[u8]) -> Result<Option<String>> {
+    pub(crate) fn objection(&self, input: &[u8]) -> Result<Option<String>> {
         let problem = self.plain.problem;
         let is_own = problem.generator.as_ref().is_some_and(|it| it.is_trusted());
         if problem.validator.as_ref().is_none_or(|it| is_own && it.is_trusted()) {

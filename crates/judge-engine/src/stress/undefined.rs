@@ -15,7 +15,7 @@ const CASES: u64 = 120;
 const LARGE_CASES: u64 = 6;
 
 /// A debug build's frames are larger, so its stack may run out where the plain one's does not.
-pub(super) fn is_undefined(finding: &Finding) -> bool {
+pub(crate) fn is_undefined(finding: &Finding) -> bool {
     matches!(&finding.outcome.cause, Some(Cause::Crashed(it)) if it.what != "stack-overflow")
 }
 

@@ -21,6 +21,7 @@ impl Drawer<'_> {
         let is_narrow = |&slot: &usize| self.ranges[slot].absolute().high <= i64::MAX.into();
         let room = rows * columns.len() * WIDEST_CELL;
         let cannot_fail = !columns.is_empty()
+            && columns.iter().all(|&it| !self.leans(it))
             && rows >= SHORTEST_FLAT_LIST
             && self.out.len() + room <= MOST_BYTES
             && scope.totals.is_empty()

@@ -43,6 +43,10 @@ impl<'a> Drawer<'a> {
             return Err(Failure::TooLarge(&scope.span));
         }
         self.spend(ROUND_EFFORT * length as usize);
+        if let Some(tactic) = self.tactic.filter(|_| length > 0) {
+            self.fix_tied_totals(id, around, tactic)?;
+            self.lean(id, length as usize, tactic);
+        }
         let slots = scope.inner_slots.iter().chain(&scope.twins);
         let start = Vec::from_iter(slots.map(|&slot| (slot, self.ranges[slot])));
         scope.inner_slots.iter().for_each(|&slot| self.kept[slot].clear());

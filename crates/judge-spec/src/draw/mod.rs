@@ -9,6 +9,7 @@ mod flat;
 mod graphs;
 mod lists;
 mod plans;
+mod reaching;
 mod settle;
 mod style;
 mod values;
@@ -34,6 +35,7 @@ const FUEL: i64 = 30_000_000;
 const MOST_EFFORT: u64 = 100_000_000;
 const MOST_ATTEMPTS: usize = 400;
 const MOST_BYTES: usize = 256 << 20;
+const STUCK: &str = "no input was found that keeps this along with the other rules";
 
 #[derive(Clone, Copy)]
 enum Failure<'a> {
@@ -77,6 +79,11 @@ struct Drawer<'a> {
     memories: Vec<Vec<i128>>,
     kept: Vec<Vec<i128>>,
     recent: [i128; 4],
+    /// Set in the [second way](reaching) to draw. That has values for each slot to lean to, and knows
+    /// whether those are in order.
+    tactic: Option<reaching::Tactic>,
+    leanings: Vec<Vec<i128>>,
+    is_ordered: Vec<bool>,
     /// For each total and each property, what the rounds so far come to.
     totals: Vec<i128>,
     rows: Vec<Rows>,
@@ -95,8 +102,29 @@ fn fuel_for(style: &Style) -> i64 {
     }
 }
 
-/// An input, and the rule for which it is far smaller than its style asks, if it is.
+/// An input, and the rule for which it is smaller than its style asks, if it is.
 pub fn draw(spec: &Spec, style: &Style, seed: u64) -> Result<(Vec<u8>, Option<Span>), Mistake> {
+    let first = draw_plainly(spec, style, seed);
+    let is_large = style.sizes.is_at_the_limits();
+    let obstacle = match &first {
+        Ok((_, Some(rule))) if is_large => rule,
+        Err(mistake) if mistake.message == STUCK && (is_large || style.is_frozen()) => {
+            &mistake.span
+        }
+        _ => return first,
+    };
+    match reaching::draw(spec, style, seed) {
+        Some((input, is_full)) => Ok((input, (!is_full).then(|| obstacle.clone()))),
+        None => first,
+    }
+}
+
+/// The first way, which ends with a tiny input where it cannot make the one that is asked for.
+pub fn draw_plainly(
+    spec: &Spec,
+    style: &Style,
+    seed: u64,
+) -> Result<(Vec<u8>, Option<Span>), Mistake> {
     let (mut drawer, mut culprit) = (Drawer::new(&spec.model, style, seed), 0..0);
     let mut obstacle = None;
     for attempt in 0..MOST_ATTEMPTS {
@@ -126,7 +154,7 @@ pub fn draw(spec: &Spec, style: &Style, seed: u64) -> Result<(Vec<u8>, Option<Sp
     }
     Err(mistake(
         &culprit,
-        "no input was found that keeps this along with the other rules",
+        STUCK,
         "if they can all hold, add a rule that makes it likelier, or use a generator of your own",
     ))
 }
@@ -153,6 +181,9 @@ impl<'a> Drawer<'a> {
             memories: vec![Vec::new(); slots],
             kept: vec![Vec::new(); slots],
             recent: [1; 4],
+            tactic: None,
+            leanings: vec![Vec::new(); slots],
+            is_ordered: vec![false; slots],
             totals: vec![0; model.totals.len()],
             rows: Vec::from_iter(model.properties.iter().map(|_| Rows::default())),
             words: model.words.iter().cloned().zip(0..).collect(),
@@ -171,7 +202,7 @@ impl<'a> Drawer<'a> {
     /// Later attempts give up the style's values, and then its sizes.
     fn attempt(&mut self, attempt: usize) -> Drawn<'a> {
         self.out.clear();
-        self.wishes.iter_mut().for_each(Vec::clear);
+        self.wishes.iter_mut().chain(&mut self.leanings).for_each(Vec::clear);
         (self.ranges, self.is_at_line_start) = (self.model.ranges.clone(), true);
         self.choose_habits(FILE);
         if attempt >= 2 {
@@ -271,7 +302,7 @@ impl<'a> Drawer<'a> {
         self.dice.shuffle(&mut sizes);
         sizes
             .into_iter()
-            .try_for_each(|slot| self.settle(slot, self.ranges[slot].high, order, round))
+            .try_for_each(|slot| self.settle(slot, self.top(self.ranges[slot]), order, round))
     }
 
     fn choice(&mut self, branches: &[usize], around: Round) -> Drawn<'a> {

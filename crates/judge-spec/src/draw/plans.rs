@@ -106,7 +106,8 @@ impl Drawer<'_> {
         }
         for &id in &ids {
             let [slots] = &model.properties[id].columns[..] else { continue };
-            let is_taken = |slot: &usize| plans.iter().any(|plan| plan.has(*slot));
+            let is_taken =
+                |slot: &usize| self.leans(*slot) || plans.iter().any(|plan| plan.has(*slot));
             if slots.iter().any(|slot| {
                 is_taken(slot) || model.slots[*slot].scope != list || model.word(*slot).is_some()
             }) {
@@ -140,7 +141,10 @@ impl Drawer<'_> {
             model.list_around(model.slots[*slot].scope) == list && model.is_token(*slot)
         };
         for &slot in model.scopes[list].inner_slots.iter().filter(|it| is_own(it)) {
-            if plans.iter().all(|plan| !plan.has(slot)) && self.wishes[slot].is_empty() {
+            if plans.iter().all(|plan| !plan.has(slot))
+                && self.wishes[slot].is_empty()
+                && !self.leans(slot)
+            {
                 self.wishes[slot] = self.wishes_for(slot, list, length).into_iter().rev().collect();
             }
         }
@@ -249,7 +253,7 @@ impl Drawer<'_> {
     }
 
     /// Every row that these slots may have, shuffled, if they are too few to draw at random.
-    fn all_rows(&mut self, slots: &[usize], length: usize) -> Option<Vec<i128>> {
+    pub(super) fn all_rows(&mut self, slots: &[usize], length: usize) -> Option<Vec<i128>> {
         let listed = |slot: usize| {
             self.model.slots[slot].choices.as_ref().map(|all| within(all, self.ranges[slot]))
         };

@@ -1,7 +1,7 @@
 //! What kind of input to draw. A *shape* settles every choice, and is frozen because recorded tests
 //! name it. The search leaves the choices open, and each input then makes its own.
 
-use super::classics::Classic;
+use super::classics::{self, Classic};
 use judge_base::dice::Dice;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -161,6 +161,9 @@ impl Style {
     ];
 
     pub fn shape(name: &str) -> Option<Style> {
+        if let Some(classic) = classics::ALL.iter().find(|it| it.name == name) {
+            return Some(Style::of_classic(classic, Sizes::Most));
+        }
         let (.., sizes, habit) = Style::SHAPES.into_iter().find(|shape| shape.0 == name)?;
         Some(Style { habit: Some(habit), ..Style::search(sizes) })
     }
@@ -168,6 +171,10 @@ impl Style {
     /// All else is drawn as in the shape `max`.
     pub fn of_classic(classic: &'static Classic, sizes: Sizes) -> Style {
         Style { habit: Some(PLAIN), classic: Some(classic), ..Style::search(sizes) }
+    }
+
+    pub(super) fn is_frozen(&self) -> bool {
+        self.habit.is_some()
     }
 
     pub fn with_sizes(&self, sizes: Sizes) -> Style {

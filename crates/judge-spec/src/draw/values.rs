@@ -26,6 +26,11 @@ impl Drawer<'_> {
     /// The value that was wished ahead for this round, if it still suits.
     #[inline(always)]
     pub(super) fn next_wish(&mut self, id: usize, range: Range) -> i128 {
+        if self.tactic.is_some()
+            && let Some(value) = self.leaning(id)
+        {
+            return range.clamp(value);
+        }
         let ahead = self.wishes[id].pop().filter(|&wish| range.contains(wish));
         ahead.unwrap_or_else(|| self.wish(id, range))
     }
@@ -79,6 +84,7 @@ impl Drawer<'_> {
         } else {
             range
         };
+        let range = Range::new(range.low, self.top(range));
         match self.sizes {
             Sizes::Least => range.low,
             Sizes::Most => self.fewest_parts(id).map_or(range.high, |parts| range.clamp(parts)),

@@ -48,7 +48,11 @@ impl Material<'_> {
     fn respell(&self, word: &mut Vec<u8>, input: &[u8], dice: &mut Dice) {
         let (place, letter) = (dice.below(word.len() + 1), input[dice.below(input.len())]);
         let rest = word.len() - place;
-        let (gone, new) = match (dice.below(6), dice.pick(&self.hints.words)) {
+        let (gone, new) = match (dice.below(8), dice.pick(&self.hints.words)) {
+            (6, _) if rest > 1 => return word.swap(place, place + 1),
+            (7, _) if place > 0 && rest > 0 => {
+                return *word = [&word[..place], &word[place..]][dice.below(2)].to_vec();
+            }
             (0, Some(known)) => return word.clone_from(known),
             (1, Some(known)) => (known.len().min(rest), known.clone()),
             (2, _) => (0, vec![letter]),

@@ -3,10 +3,13 @@
 use super::{Classic, Edge, Maker};
 use judge_base::dice::Dice;
 
-pub static PATH: Classic =
-    Classic { about: "a path from the first vertex", maker: Maker::Edges(path) };
+pub static PATH: Classic = Classic {
+    name: "plain-path",
+    about: "a path from the first vertex",
+    maker: Maker::Edges(path),
+};
 pub static BROOM: Classic =
-    Classic { about: "a path that ends in a star", maker: Maker::Edges(broom) };
+    Classic { name: "broom", about: "a path that ends in a star", maker: Maker::Edges(broom) };
 
 fn with_handle(dice: &mut Dice, vertices: i128, handle: i128) -> Vec<Edge> {
     let edge = |vertex: i128| Edge {

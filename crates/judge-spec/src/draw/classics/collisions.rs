@@ -4,14 +4,21 @@ use super::{Classic, Maker};
 use crate::range::Range;
 use judge_base::dice::Dice;
 
-pub static CHAINED: Classic =
-    Classic { about: "multiples of a size of C++'s hash tables", maker: Maker::Numbers(chained) };
+pub static CHAINED: Classic = Classic {
+    name: "cpp-collisions",
+    about: "multiples of a size of C++'s hash tables",
+    maker: Maker::Numbers(chained),
+};
 pub static PROBED: Classic = Classic {
+    name: "python-collisions",
     about: "keys on one probe sequence of Python's dictionaries",
     maker: Maker::Numbers(probed),
 };
-pub static LOW_BITS: Classic =
-    Classic { about: "multiples of a large power of two", maker: Maker::Numbers(low_bits) };
+pub static LOW_BITS: Classic = Classic {
+    name: "low-bits",
+    about: "multiples of a large power of two",
+    maker: Maker::Numbers(low_bits),
+};
 
 /// The buckets of libstdc++'s tables as they grow. A table takes the next size once it has more keys.
 const BUCKETS: [i128; 13] =

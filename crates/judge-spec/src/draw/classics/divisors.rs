@@ -5,9 +5,13 @@ use crate::properties::prime;
 use crate::range::Range;
 use judge_base::dice::Dice;
 
-pub static PRIMES: Classic = Classic { about: "the largest primes", maker: Maker::Numbers(primes) };
-pub static MANY: Classic =
-    Classic { about: "a value with very many divisors", maker: Maker::Numbers(many) };
+pub static PRIMES: Classic =
+    Classic { name: "primes", about: "the largest primes", maker: Maker::Numbers(primes) };
+pub static MANY: Classic = Classic {
+    name: "divisors",
+    about: "a value with very many divisors",
+    maker: Maker::Numbers(many),
+};
 
 const KINDS_OF_PRIME: usize = 200;
 /// No two primes below 2^64 lie further apart.

@@ -4,12 +4,18 @@
 use super::{Classic, Edge, Maker};
 use judge_base::dice::Dice;
 
-pub static NARROW: Classic =
-    Classic { about: "a narrow grid with light rungs", maker: Maker::Edges(narrow) };
-pub static BOTH_WAYS: Classic =
-    Classic { about: "a narrow grid with light rungs both ways", maker: Maker::Arcs(both_ways) };
+pub static NARROW: Classic = Classic {
+    name: "ladder",
+    about: "a narrow grid with light rungs",
+    maker: Maker::Edges(narrow),
+};
+pub static BOTH_WAYS: Classic = Classic {
+    name: "two-way-ladder",
+    about: "a narrow grid with light rungs both ways",
+    maker: Maker::Arcs(both_ways),
+};
 pub static SQUARE: Classic =
-    Classic { about: "a square grid with light rungs", maker: Maker::Edges(square) };
+    Classic { name: "grid", about: "a square grid with light rungs", maker: Maker::Edges(square) };
 
 fn grid(dice: &mut Dice, vertices: i128, width: i128) -> Vec<Edge> {
     let rungs = (1..vertices)

@@ -5,7 +5,7 @@ use super::{Classic, Edge, Maker};
 use judge_base::dice::Dice;
 
 pub static FUNNEL: Classic =
-    Classic { about: "ever shorter ways into a hub", maker: Maker::Edges(funnel) };
+    Classic { name: "funnel", about: "ever shorter ways into a hub", maker: Maker::Edges(funnel) };
 
 fn funnel(_: &mut Dice, vertices: i128, length: usize) -> Vec<Edge> {
     let ways = (vertices / 2).min(length as i128 - vertices + 2).max(1);

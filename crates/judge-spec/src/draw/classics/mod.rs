@@ -1,5 +1,5 @@
-//! The inputs that hackers know. Each is a style of the search, with a file and a row in [`ALL`]. None is
-//! frozen, so a test that comes of one has to be stored.
+//! The inputs that hackers know. Each has a file and a row in [`ALL`]. Each is also a shape that recorded tests
+//! may name, so its bytes never change; add a new one.
 
 mod broom;
 mod collisions;
@@ -50,6 +50,8 @@ pub static ALL: &[&Classic] = &[
 ];
 
 pub struct Classic {
+    /// As a shape.
+    pub name: &'static str,
     /// It ends the sentence "the input was drawn with …".
     pub about: &'static str,
     pub(super) maker: Maker,
@@ -149,7 +151,7 @@ impl Drawer<'_> {
     }
 
     /// Within the mean that a bound on their sum leaves to each.
-    fn affordable(&self, slot: usize, range: Range, length: usize) -> Range {
+    pub(super) fn affordable(&self, slot: usize, range: Range, length: usize) -> Range {
         let sums =
             self.model.totals.iter().filter(|it| it.fold == Fold::Sum && it.terms.contains(&slot));
         let mean = sums.map(|it| self.ranges[it.slot].high / length as i128).min();

@@ -5,12 +5,21 @@ use crate::draw::values::root;
 use crate::range::{self, Range};
 use judge_base::dice::Dice;
 
-pub static SQUARES: Classic =
-    Classic { about: "values beside large squares and cubes", maker: Maker::Numbers(squares) };
-pub static TRIANGLES: Classic =
-    Classic { about: "values beside large triangular numbers", maker: Maker::Numbers(triangles) };
-pub static POWERS: Classic =
-    Classic { about: "values beside powers of small bases", maker: Maker::Numbers(powers) };
+pub static SQUARES: Classic = Classic {
+    name: "squares",
+    about: "values beside large squares and cubes",
+    maker: Maker::Numbers(squares),
+};
+pub static TRIANGLES: Classic = Classic {
+    name: "triangles",
+    about: "values beside large triangular numbers",
+    maker: Maker::Numbers(triangles),
+};
+pub static POWERS: Classic = Classic {
+    name: "powers",
+    about: "values beside powers of small bases",
+    maker: Maker::Numbers(powers),
+};
 
 fn beside(dice: &mut Dice, length: usize, centre: impl Fn(&mut Dice) -> i128) -> Vec<i128> {
     (0..length).map(|_| centre(dice) + [-1, -1, 0, 1][dice.below(4)]).collect()

@@ -5,9 +5,13 @@ use super::{Classic, Maker};
 use crate::range::Range;
 use judge_base::dice::Dice;
 
-pub static MIDDLE: Classic =
-    Classic { about: "an order that defeats a middle pivot", maker: Maker::Numbers(middle) };
+pub static MIDDLE: Classic = Classic {
+    name: "middle-pivot",
+    about: "an order that defeats a middle pivot",
+    maker: Maker::Numbers(middle),
+};
 pub static MEDIAN_OF_THREE: Classic = Classic {
+    name: "median-pivot",
     about: "an order that defeats a median of three",
     maker: Maker::Numbers(median_of_three),
 };

@@ -6,13 +6,19 @@ use crate::range::Range;
 use judge_base::dice::Dice;
 
 pub static COUNTING_UP: Classic =
-    Classic { about: "values that count up", maker: Maker::Numbers(up) };
+    Classic { name: "counting-up", about: "values that count up", maker: Maker::Numbers(up) };
 pub static COUNTING_DOWN: Classic =
-    Classic { about: "values that count down", maker: Maker::Numbers(down) };
-pub static ONES: Classic =
-    Classic { about: "every value 1", maker: Maker::Numbers(|_, _, length| vec![1; length]) };
-pub static MOUNTAIN: Classic =
-    Classic { about: "values that count up and down again", maker: Maker::Numbers(mountain) };
+    Classic { name: "counting-down", about: "values that count down", maker: Maker::Numbers(down) };
+pub static ONES: Classic = Classic {
+    name: "ones",
+    about: "every value 1",
+    maker: Maker::Numbers(|_, _, length| vec![1; length]),
+};
+pub static MOUNTAIN: Classic = Classic {
+    name: "mountain",
+    about: "values that count up and down again",
+    maker: Maker::Numbers(mountain),
+};
 
 fn up(_: &mut Dice, range: Range, length: usize) -> Vec<i128> {
     let first = range.clamp(range.low.max(0));

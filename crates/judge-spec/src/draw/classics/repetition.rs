@@ -3,19 +3,24 @@
 use super::{Classic, Maker};
 use judge_base::dice::Dice;
 
-pub static ONE_LETTER: Classic =
-    Classic { about: "one repeated letter", maker: Maker::Letters(|_, length| vec![0; length]) };
+pub static ONE_LETTER: Classic = Classic {
+    name: "one-letter",
+    about: "one repeated letter",
+    maker: Maker::Letters(|_, length| vec![0; length]),
+};
 /// Among digits, that is the 1.
 pub static SECOND_LETTER: Classic = Classic {
+    name: "second-letter",
     about: "the second letter, repeated",
     maker: Maker::Letters(|_, length| vec![1; length]),
 };
 pub static LAST_DIFFERS: Classic = Classic {
+    name: "last-differs",
     about: "one repeated letter, and another at the end",
     maker: Maker::Letters(last_differs),
 };
 pub static FIBONACCI: Classic =
-    Classic { about: "a Fibonacci word", maker: Maker::Letters(fibonacci) };
+    Classic { name: "fibonacci", about: "a Fibonacci word", maker: Maker::Letters(fibonacci) };
 
 fn last_differs(_: &mut Dice, length: usize) -> Vec<usize> {
     (1..=length).map(|place| usize::from(place == length)).collect()

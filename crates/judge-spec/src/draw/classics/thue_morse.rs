@@ -4,7 +4,8 @@
 use super::{Classic, Maker};
 use judge_base::dice::Dice;
 
-pub static WORD: Classic = Classic { about: "a Thue-Morse word", maker: Maker::Letters(word) };
+pub static WORD: Classic =
+    Classic { name: "thue-morse", about: "a Thue-Morse word", maker: Maker::Letters(word) };
 
 const BLOCK: usize = 2048;
 
