@@ -55,6 +55,11 @@ pub type Unreached = String;
 pub trait Generator: Role {
     fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>>;
 
+    /// What a recipe gave in a release that could not take it to the limits.
+    fn outgrown(&self, _recipe: &Recipe) -> Option<Vec<u8>> {
+        None
+    }
+
     fn arguments(&self, recipe: &Recipe) -> Vec<String> {
         recipe.arguments()
     }

@@ -4,6 +4,7 @@ use crate::*;
 use anyhow::{Context, Result, bail};
 use judge_base::dice::Dice;
 use judge_base::{events, files};
+use judge_spec::classics::{self, Classic};
 use judge_spec::{Spans, Spec, Style};
 use std::sync::Arc;
 
@@ -35,7 +36,9 @@ pub fn spec_shapes() -> Vec<Shape> {
         about,
         prefers: None,
     };
-    Style::SHAPES.map(shape).into()
+    let classic =
+        |it: &&Classic| Shape { name: it.name.to_string(), about: it.about, prefers: None };
+    Style::SHAPES.map(shape).into_iter().chain(classics::ALL.iter().map(classic)).collect()
 }
 
 impl Problem {
@@ -115,6 +118,14 @@ impl Role for SpecGenerator {
 impl SpecGenerator {
     /// A valid input, and the rule that kept it far below the size of its shape, if one did.
     pub fn draw(&self, recipe: &Recipe) -> Result<(Vec<u8>, Option<String>)> {
+        self.draw_by(recipe, |spec, style, seed| Ok(spec.draw_or_fall_short(style, seed)?))
+    }
+
+    fn draw_by<T>(
+        &self,
+        recipe: &Recipe,
+        draw: impl Fn(&Spec, &Style, u64) -> Result<(Vec<u8>, T)>,
+    ) -> Result<(Vec<u8>, T)> {
         let shape = recipe.shape.as_deref().unwrap_or(Style::SHAPES[0].0);
         let style =
             Style::shape(shape).with_context(|| format!("a spec has no shape {shape:?}"))?;
@@ -132,7 +143,7 @@ impl SpecGenerator {
         let mut draws = 0;
         loop {
             draws += 1;
-            let (input, obstacle) = spec.draw_or_fall_short(&style, seed)?;
+            let (input, obstacle) = draw(spec, &style, seed)?;
             let Some(filter) = &self.filter else { return Ok((input, obstacle)) };
             let Err(cause) = filter.validate(&input, &self.arguments)? else {
                 return Ok((input, obstacle));
@@ -153,10 +164,15 @@ impl Generator for SpecGenerator {
         let (input, obstacle) = self.draw(recipe)?;
         if let Some(rule) = obstacle {
             events::warn(format!(
-                "no input at the full limits could be drawn that keeps `{rule}`, so a small one stands in"
+                "no input at the full limits could be drawn that keeps `{rule}`, so a smaller one stands in"
             ));
         }
         Ok(input)
+    }
+
+    fn outgrown(&self, recipe: &Recipe) -> Option<Vec<u8>> {
+        let draw = |spec: &Spec, style: &Style, seed| Ok((spec.draw_plainly(style, seed)?, ()));
+        self.draw_by(recipe, draw).ok().map(|(input, ())| input)
     }
 
     fn takes_settings(&self) -> bool {

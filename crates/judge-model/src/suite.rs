@@ -273,8 +273,37 @@ impl Test {
         error.context(format!("{start}the test {}", self.name))
     }
 
-    /// Reads or generates the test, without the cache.
+    fn answered(&self, input: Vec<u8>, problem: &Problem) -> Result<Case> {
+        let answer = match problem.output_check.is_interactive() {
+            true => Vec::new(),
+            false => problem.answer(&input, &self.arguments)?,
+        };
+        Ok(Case { input, answer: Some(answer), arguments: self.arguments.clone() })
+    }
+
+    /// The case as recorded, if that has an input which its shape has outgrown.
+    pub fn outgrown(&self, problem: &Problem) -> Option<Case> {
+        let Origin::Generated { generator, recipe, hash: Some(hash), .. } = &self.origin else {
+            return None;
+        };
+        self.answered(generator.outgrown(recipe)?, problem).ok().filter(|case| case.hash() == *hash)
+    }
+
+    /// Reads or generates the test as it was recorded, without the cache.
     pub fn make(&self, problem: &Problem) -> Result<Case> {
+        let made = self.make_anew(problem);
+        match &self.origin {
+            Origin::Generated { hash: Some(hash), .. }
+                if !made.as_ref().is_ok_and(|case| case.hash() == *hash) =>
+            {
+                self.outgrown(problem).map_or(made, Ok)
+            }
+            _ => made,
+        }
+    }
+
+    /// As [`Self::make`], whatever was recorded.
+    pub fn make_anew(&self, problem: &Problem) -> Result<Case> {
         let (input, answer) = match &self.origin {
             Origin::Files { input, answer } => {
                 let read = |path: &PathBuf| files::read_text(Some(path));
@@ -285,15 +314,8 @@ impl Test {
                 (input, Some(answer))
             }
             Origin::Generated { generator, recipe, .. } => {
-                let make = || -> Result<_> {
-                    let input = generator.generate(recipe)?;
-                    let answer = match problem.output_check.is_interactive() {
-                        true => Vec::new(),
-                        false => problem.answer(&input, &self.arguments)?,
-                    };
-                    Ok((input, Some(answer)))
-                };
-                make().map_err(|error| self.failure(error))?
+                let made = generator.generate(recipe).and_then(|it| self.answered(it, problem));
+                return made.map_err(|error| self.failure(error));
             }
         };
         Ok(Case { input, answer, arguments: self.arguments.clone() })

@@ -11,6 +11,7 @@ use judge_model::*;
 #[derive(Default)]
 struct Examined {
     is_missing: bool,
+    is_outgrown: bool,
     hash: Option<String>,
     bytes: usize,
     reach: Reach,
@@ -33,8 +34,8 @@ pub fn examine_all(
         Some(suite.tests.len()),
     );
     let examined = workers::map(jobs, &suite.tests, |_, test| {
-        let examined =
-            examine(problem, test, wanted).with_context(|| format!("on the test {}", test.name));
+        let examined = examine(problem, test, wanted, rehash)
+            .with_context(|| format!("on the test {}", test.name));
         examined.inspect(|_| task.advance())
     })?;
     let unsteady = unsteadiness(problem, suite, &examined, jobs)?;
@@ -52,6 +53,11 @@ pub fn examine_all(
         }
         let name = text::escape(test.name.as_bytes());
         inspection.faults.extend(faults.iter().map(|fault| format!("the test {name} {fault}")));
+        inspection.notes.extend(examined.is_outgrown.then(|| {
+            format!(
+                "the test {name} falls short of the limits that its shape now reaches; use --record"
+            )
+        }));
     }
     inspection.tests = examined.len();
     inspection.lacks_tests = examined.iter().any(|test| test.is_missing);
@@ -97,7 +103,7 @@ fn unsteadiness(
             // A seed from the clock stays the same for a second.
             clock_has_moved.call_once(|| std::thread::sleep(std::time::Duration::from_secs(1)));
         }
-        let again = test.make(problem)?;
+        let again = test.make_anew(problem)?;
         let culprit = match generator.path() {
             _ if Some(again.hash()) == first.hash => return Ok(None),
             Some(path) if files::hash([&again.input]) != first.input_hash => {
@@ -112,8 +118,16 @@ fn unsteadiness(
     })
 }
 
-fn examine(problem: &Problem, test: &Test, wanted: &[Wanted]) -> Result<Examined> {
-    let (case, mut faults) = match test.make(problem) {
+fn examine(problem: &Problem, test: &Test, wanted: &[Wanted], rehash: bool) -> Result<Examined> {
+    let (mut made, mut is_outgrown) = (test.make_anew(problem), false);
+    if let Origin::Generated { hash: Some(hash), .. } = &test.origin
+        && !rehash
+        && !made.as_ref().is_ok_and(|case| case.hash() == *hash)
+        && let Some(case) = test.outgrown(problem)
+    {
+        (made, is_outgrown) = (Ok(case), true);
+    }
+    let (case, mut faults) = match made {
         Ok(case) => (case, Vec::new()),
         Err(error) => {
             let faults = vec![error.downcast::<Flaw>()?.to_string()];
@@ -150,7 +164,7 @@ fn examine(problem: &Problem, test: &Test, wanted: &[Wanted]) -> Result<Examined
         hash = Some(case.hash());
     }
     let (bytes, input_hash) = (case.input.len() + case.answer().len(), files::hash([&case.input]));
-    Ok(Examined { is_missing: false, hash, bytes, reach, input_hash, audited, faults })
+    Ok(Examined { is_missing: false, is_outgrown, hash, bytes, reach, input_hash, audited, faults })
 }
 
 /// A test that groups share has to be valid in each.
