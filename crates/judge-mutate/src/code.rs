@@ -58,6 +58,28 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// How many bytes of its line come before it.
+    pub fn column(&self, place: usize) -> usize {
+        self.text[..self.tokens[place].span.start]
+            .bytes()
+            .rev()
+            .take_while(|&it| it != b'\n')
+            .count()
+    }
+
+    /// Whether it is part of a line for C's preprocessor.
+    pub fn is_in_a_directive(&self, place: usize) -> bool {
+        (0..=place).rfind(|&it| self.starts_a_line(it)).is_some_and(|it| self.at(it) == "#")
+    }
+
+    pub fn is_in_braces(&self, place: usize) -> bool {
+        (0..place).any(|it| self.at(it) == "{" && self.partner(it) > Some(place))
+    }
+
+    pub fn defines_macro(&self, name: &str) -> bool {
+        (0..self.tokens.len()).any(|it| self.at(it) == "define" && self.at(it + 1) == name)
+    }
+
     pub fn ends_an_operand(&self, place: usize) -> bool {
         let is_keyword = ["return", "in", "if", "else", "and", "or"].contains(&self.at(place));
         (self.is(place, Kind::Word) && !is_keyword)
@@ -119,13 +141,6 @@ impl<'a> Code<'a> {
     /// The name and the end of a macro or a function that starts here.
     fn definition(&self, place: usize) -> Option<(&'a str, usize)> {
         let mut rest = place + 1..self.tokens.len();
-        let column = |it: usize| {
-            self.text[..self.tokens[it].span.start]
-                .bytes()
-                .rev()
-                .take_while(|&it| it != b'\n')
-                .count()
-        };
         match (self.syntax, self.at(place)) {
             (Syntax::C, "#")
                 if self.at(place + 1) == "define" && self.is(place + 2, Kind::Word) =>
@@ -135,7 +150,8 @@ impl<'a> Code<'a> {
             (Syntax::Python, "def")
                 if self.is(place + 1, Kind::Word) && !self.at(place + 1).starts_with("__") =>
             {
-                let end = rest.find(|&it| self.starts_a_line(it) && column(it) <= column(place));
+                let end = rest
+                    .find(|&it| self.starts_a_line(it) && self.column(it) <= self.column(place));
                 Some((self.at(place + 1), end.unwrap_or(self.tokens.len())))
             }
             (Syntax::C | Syntax::Java, name)

@@ -1,11 +1,13 @@
-//! Makes *mutants* of a program: copies with one slip each. It knows no process and no file.
+//! Makes copies of a program: *mutants*, with one slip each, and one that counts its blocks. It knows no process and no file.
 //! Internal: nothing here is a stable interface.
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
+pub mod blocks;
 mod code;
 pub mod lexer;
 mod slips;
+pub mod switches;
 
 pub use lexer::Syntax;
 
@@ -19,8 +21,10 @@ pub struct Mutant {
     pub line: usize,
     /// For people to read.
     pub change: String,
-    span: Range<usize>,
+    /// The bytes that it replaces.
+    pub span: Range<usize>,
     new: String,
+    switch: Option<switches::Switch>,
 }
 
 impl Mutant {
@@ -42,9 +46,10 @@ pub fn mutants(text: &str, syntax: Syntax) -> Vec<Mutant> {
         let mut edits = Vec::from_iter(edits.filter(|(tokens, _)| !tokens.is_empty()));
         dice.shuffle(&mut edits);
         ranked.extend(edits.into_iter().enumerate().map(|(turn, (tokens, new))| {
+            let switch = switches::Switch::of(&code, tokens.clone(), &new);
             let span = code.span(tokens);
             let line = 1 + line_ends.partition_point(|&end| end < span.start);
-            (turn, Mutant { line, change: describe(&text[span.clone()], &new), span, new })
+            (turn, Mutant { line, change: describe(&text[span.clone()], &new), span, new, switch })
         }));
     }
     ranked.sort_by_key(|(turn, _)| *turn);
@@ -61,4 +66,17 @@ fn describe(old: &str, new: &str) -> String {
         "" | "pass" | "+= 0" => format!("without `{old}`"),
         _ => format!("`{}` for `{old}`", new.trim_end()),
     }
+}
+
+/// The insertions have to be in order.
+fn with_insertions(
+    original: &str,
+    insertions: impl IntoIterator<Item = (usize, String)>,
+) -> String {
+    let (mut text, mut done) = (String::new(), 0);
+    for (byte, inserted) in insertions {
+        text.extend([&original[done..byte], &inserted]);
+        done = byte;
+    }
+    text + &original[done..]
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 /// Some tokens, and what stands for them.
 pub type Edit = (Range<usize>, String);
 
-pub const SLIPS: [fn(&Code, usize) -> Option<Edit>; 11] = [
+pub const SLIPS: [fn(&Code, usize) -> Option<Edit>; 12] = [
     other_strictness,
     no_step_of_one,
     no_special_case,
@@ -17,6 +17,7 @@ pub const SLIPS: [fn(&Code, usize) -> Option<Edit>; 11] = [
     smaller_constant,
     no_statement,
     half_a_condition,
+    no_candidate,
     later_start,
     lower_precision,
 ];
@@ -156,7 +157,7 @@ fn smaller_constant(code: &Code, place: usize) -> Option<Edit> {
     swap(place, &(value / 2).min(1_000_000_000).to_string())
 }
 
-/// A reset between tests, a sort, or a way out of a loop.
+/// A reset between tests, a sort, an addition, or a way out of a loop.
 fn no_statement(code: &Code, place: usize) -> Option<Edit> {
     const CALLS: [&str; 9] =
         ["clear", "memset", "fill", "assign", "sort", "sort_unstable", "reverse", "swap", "dedup"];
@@ -181,8 +182,28 @@ fn no_statement(code: &Code, place: usize) -> Option<Edit> {
         && ["0", "false", "False"].contains(&code.at(next + 1))
         && end == next + 2;
     let is_jump = ["break", "continue"].contains(&code.at(place)) && end == place + 1;
+    let is_addition = ["+=", "-=", "|="].contains(&code.at(next)) && code.at(next + 1) != "1";
     let nothing = if code.syntax == Syntax::Python { "pass" } else { "" };
-    (is_call || is_reset || is_jump).then(|| (place..end, nothing.to_string()))
+    (is_call || is_reset || is_jump || is_addition).then(|| (place..end, nothing.to_string()))
+}
+
+/// One of the values of which `min` or `max` takes the best, as where a transition is forgotten.
+fn no_candidate(code: &Code, place: usize) -> Option<Edit> {
+    ["min", "max"].contains(&code.at(place)).then_some(())?;
+    let close = code.partner(place + 1).filter(|_| code.at(place + 1) == "(")?;
+    let comma = code.next_of(place + 2, &[","]);
+    (code.at(comma) == "," && ![".", "::"].contains(&code.before(place))).then_some(())?;
+    let last_comma = std::iter::successors(Some(comma), |&it| {
+        Some(code.next_of(it + 1, &[","])).filter(|&it| it < close)
+    })
+    .last()?;
+    match last_comma == comma {
+        true => Some((
+            place..close + 1,
+            format!("({})", &code.text[code.span(place + 2..comma.max(place + 3))]),
+        )),
+        false => Some((last_comma..close, String::new())),
+    }
 }
 
 fn later_start(code: &Code, place: usize) -> Option<Edit> {

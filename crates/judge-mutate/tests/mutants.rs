@@ -19,6 +19,7 @@ fn each_kind_of_slip_is_made_in_cpp() {
         "2 `1` for `0`",
         "2 `<=` for `<`",
         "2 without `- 1`",
+        "3 `(s)` for `min(s, t)`",
         "3 `0` for `x && y`",
         "3 `max` for `min`",
         "3 without `% MOD`",
@@ -83,5 +84,35 @@ fn any_text_is_lexed_whole_and_mutated_without_a_panic() {
             );
             assert!(mutants(&text, syntax).iter().all(|it| it.apply(&text) != text), "{text}");
         }
+    }
+}
+
+#[test]
+fn mutants_of_expressions_share_one_copy_with_the_same_lines() {
+    let text = "long long a[200005];\nint main() {\nif (x < y) s = min(s, t);\n}\n";
+    let all = mutants(text, Syntax::C);
+    let switchable = all.iter().enumerate().filter(|(_, it)| it.switched_lines(text).is_some());
+    let switchable = Vec::from_iter(switchable);
+    assert!(switchable.iter().all(|(_, it)| it.line == 3));
+    let copy = judge_mutate::switches::switched(text, &switchable);
+    let (_, program) = copy.split_once("#line 1\n").unwrap();
+    assert_eq!(program.lines().count(), text.lines().count());
+    assert!(
+        ["? (x <= y) : (", "? (max ( s , t )) : ("].iter().all(|it| program.contains(it)),
+        "{program}"
+    );
+}
+
+#[test]
+fn the_bodies_of_branches_and_loops_are_blocks() {
+    let cases = [
+        (Syntax::C, "int main() {\nwhile (a) {\nif (b) c();\nelse if (d)\ne();\n}\n}"),
+        (Syntax::Python, "f()\nwhile a:\n  if b: c()\n  elif d:\n    e()\n"),
+        (Syntax::Rust, "fn main() {\nwhile a {\nif b { c() }\nelse if d\n{ e() }\n}\n}"),
+    ];
+    for (syntax, text) in cases {
+        let (_, blocks) = judge_mutate::blocks::counted(text, syntax);
+        let inner = Vec::from_iter(blocks.iter().skip(1).map(|it| it.lines.clone()));
+        assert_eq!(inner, [3..=3, 5..=5], "{text}");
     }
 }

@@ -25,6 +25,8 @@ pub struct Source {
     pub debug: bool,
     /// Whether it is built with counters. That needs `shortcuts` too.
     pub traced: bool,
+    /// Added to its environment when it is judged.
+    pub variables: Vec<(String, String)>,
     /// A folder whose files it finds in its own when it runs.
     pub working_folder: Option<PathBuf>,
     /// Whether the headers that the environment or the compiler's name would add are out of reach.

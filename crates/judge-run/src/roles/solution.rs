@@ -79,6 +79,7 @@ impl Solution {
         };
         // A real judge buffers Python's output, which makes it faster and lets a flush go missing.
         let runner = runner.with_variable("PYTHONUNBUFFERED", "");
+        let runner = runner.with_variables(source.map_or(&[], |it| &it.variables));
         Ok(Solution {
             program,
             source: source.cloned(),
