@@ -1,24 +1,17 @@
 //! Statements as one page that needs no network and no script. Formulas become MathML.
 
-use super::{PLAIN_TAG, Statement, parse};
-use anyhow::{Context, Result, anyhow};
+use super::{PLAIN_TAG, Statement, math, parse};
+use anyhow::{Context, Result};
 use base64::Engine;
-use judge_base::{files, text};
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use judge_base::files;
+use math_core::MathDisplay;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd, TextMergeStream, html};
 use std::fmt::Write;
 
 const STYLE: &str = include_str!("page.css");
 
-/// The converter lacks these commands, so it is given a like letter, and the sign is put back after.
-const STAND_INS: [(&str, &str, &str); 2] =
-    [(r"\textasciicircum{}", "ˆ", "^"), (r"\textasciitilde{}", "˜", "~")];
-
-fn with_stand_ins(tex: &str) -> String {
-    STAND_INS
-        .iter()
-        .fold(tex.to_string(), |all, (command, stand_in, _)| all.replace(command, stand_in))
-}
+/// A sample's line up to this length fits its box.
+const SHORT_LINE: usize = 30;
 
 fn escaped(text: &str) -> String {
     let mut html = String::new();
@@ -26,14 +19,19 @@ fn escaped(text: &str) -> String {
     html
 }
 
+/// Where a long line wraps, its style marks the rest.
+fn sample_lines(text: &str) -> String {
+    let line = |it: &str| match it.len() > SHORT_LINE {
+        true => format!("<span class=\"long\">{}</span>", escaped(it)),
+        false => escaped(it),
+    };
+    text.split_inclusive('\n').map(line).collect()
+}
+
 /// Several make a booklet, with a letter for each.
 pub fn page(statements: &[Statement]) -> Result<String> {
     let title = escaped(&Vec::from_iter(statements.iter().map(|it| it.title.as_str())).join(", "));
-    let mut page = format!(
-        "<!doctype html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n",
-        statements.first().map_or("en", |it| it.wording.code)
-    );
+    let mut page = String::new();
     for (index, statement) in statements.iter().enumerate() {
         let label = match statements.len() {
             1 => String::new(),
@@ -48,7 +46,12 @@ pub fn page(statements: &[Statement]) -> Result<String> {
             statement.facts()
         )?;
     }
-    Ok(page + "</html>\n")
+    Ok(format!(
+        "<!doctype html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n<style>\n{STYLE}{}</style>\n{page}</html>\n",
+        statements.first().map_or("en", |it| it.wording.code),
+        math::style(&page)?
+    ))
 }
 
 impl Statement {
@@ -68,20 +71,9 @@ impl Statement {
 
     fn body(&self) -> Result<String> {
         let plain_tags = regex_lite::Regex::new(&format!(r"\A\s*(?:{PLAIN_TAG}\s*)+\z"))?;
-        let converter = LatexToMathML::new(MathCoreConfig::default())
-            .map_err(|it| anyhow!(it.0.error_message()))?;
-        let math = |tex: &str, display| match converter
-            .convert_with_local_counter(&with_stand_ins(tex), display)
-        {
-            Ok(mathml) => {
-                let restore = |all: String, &(_, stand_in, sign)| all.replace(stand_in, sign);
-                Ok(Event::InlineHtml(STAND_INS.iter().fold(mathml, restore).into()))
-            }
-            Err(error) => Err(anyhow!(
-                "in the formula ${}$: {}",
-                text::excerpt(tex.trim().as_bytes(), 60),
-                error.error_message()
-            )),
+        let mut converter = math::Converter::new()?;
+        let mut math = |tex: &str, display| {
+            converter.mathml(tex, display).map(|it| Event::InlineHtml(it.into()))
         };
         let (mut events, mut source) = (Vec::new(), TextMergeStream::new(parse(&self.markdown)));
         while let Some(mut event) = source.next() {
@@ -139,7 +131,7 @@ impl Statement {
             let name = if kind == "input" { wording.input } else { wording.output };
             return format!(
                 "<div class=\"{kind}\"><h3>{name} {number}</h3><pre>\n{}</pre></div>",
-                escaped(text)
+                sample_lines(text)
             );
         }
         let lines = Vec::from_iter(
@@ -148,7 +140,7 @@ impl Statement {
         let turns = lines.chunk_by(|a, b| a.0 == b.0).map(|turn| {
             let said = format!(
                 "<pre>\n{}</pre>",
-                escaped(&Vec::from_iter(turn.iter().map(|line| line.1)).join("\n"))
+                sample_lines(&Vec::from_iter(turn.iter().map(|line| line.1)).join("\n"))
             );
             if turn[0].0 { format!("<tr><td><td>{said}") } else { format!("<tr><td>{said}<td>") }
         });

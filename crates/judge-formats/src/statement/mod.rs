@@ -3,9 +3,11 @@
 
 mod html;
 mod latex;
+mod math;
 mod output;
 mod parts;
 mod source;
+mod spellings;
 mod wording;
 
 pub(crate) use latex::problem_name;

@@ -52,12 +52,22 @@ fn print(page: &str) -> Result<Vec<u8>> {
         format!("a PDF needs Chromium or Chrome, and none was found\ninstall one, name it in {BROWSER_VARIABLE}, or write a .html page and print that")
     })?;
     let _task = Task::start("printing", Some(1));
-    let scratch = tempfile::TempDir::with_prefix("judge-")?;
+    // A snap has a temporary folder of its own, and sees only the home.
+    let at_home =
+        |error: anyhow::Error| match std::env::home_dir().filter(|_| !workers::interrupted()) {
+            Some(home) => print_in(&home, &browser, page).map_err(|_| error),
+            None => Err(error),
+        };
+    print_in(&std::env::temp_dir(), &browser, page).or_else(at_home)
+}
+
+fn print_in(folder: &Path, browser: &Path, page: &str) -> Result<Vec<u8>> {
+    let scratch = tempfile::TempDir::with_prefix_in("judge-", folder)?;
     let [source, pdf, profile, log] =
         ["page.html", "page.pdf", "profile", "log"].map(|name| scratch.path().join(name));
     files::create(&source, page.as_bytes())?;
     let flag = |name: &str, path: &Path| [name.as_ref(), path.as_os_str()].join("=".as_ref());
-    let mut child = Command::new(&browser)
+    let mut child = Command::new(browser)
         .args(["--headless", "--disable-gpu", "--no-pdf-header-footer", "--no-first-run"])
         .args(["--disable-background-networking", "--disable-component-update", "--disable-sync"])
         // As root it does not start otherwise.

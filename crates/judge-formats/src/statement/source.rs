@@ -1,6 +1,6 @@
 //! The setter's Markdown, less what is private, and mended where a parser would drop some of it.
 
-use super::parse;
+use super::{parse, spellings};
 use anyhow::{Result, bail, ensure};
 use pulldown_cmark::{Event, Tag};
 use regex_lite::{Captures, Regex};
@@ -12,7 +12,8 @@ const TABLE_RULE: &str = r"^[ >]*\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$";
 const FORMULA_OR_CODE: &str = r"\$\$[^$]+\$\$|\$[^\s$](?:[^$]*[^\s$])?\$|`[^`]+`";
 
 pub fn prepared(text: &str) -> Result<String> {
-    with_whole_cells(&without_notes(text)?)
+    let text = spellings::with_plain_formulas(&without_notes(text)?)?;
+    with_whole_cells(&spellings::with_plain_bold(&text)?)
 }
 
 fn line_at(text: &str, place: usize) -> usize {
