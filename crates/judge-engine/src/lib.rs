@@ -9,6 +9,7 @@ pub mod harden;
 mod score;
 pub mod search;
 pub mod stress;
+pub mod survey;
 pub mod timing;
 
 pub use grade::{Grade, Grader, TestResult};

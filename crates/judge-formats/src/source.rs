@@ -61,7 +61,7 @@ pub trait ProblemSource: Sync {
     }
 
     /// Writes what its setter has left to the judge. It has to be opened again afterwards.
-    fn complete(&self) -> Result<()> {
+    fn complete(&self, _proposer: judge_model::Proposer) -> Result<()> {
         Ok(())
     }
 

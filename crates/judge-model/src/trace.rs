@@ -18,6 +18,17 @@ pub trait Tracer: Send + Sync {
 }
 
 impl Trace {
+    /// Of several programs on one input, each with places of its own.
+    pub fn joined(traces: Vec<Trace>) -> Trace {
+        let mut all = Trace::default();
+        for (program, Trace { places, operands }) in (0..).zip(traces) {
+            all.places
+                .extend(places.into_iter().map(|(place, times)| (place ^ (program << 24), times)));
+            all.operands.extend(operands);
+        }
+        all
+    }
+
     pub fn work(&self) -> u64 {
         self.places.iter().map(|&(_, times)| u64::from(times)).sum()
     }

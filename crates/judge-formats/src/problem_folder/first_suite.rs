@@ -1,5 +1,6 @@
-//! Chooses the tests of a problem that has a spec and lists none: for each subtask its least, its
-//! greatest and each shape that makes a difference, and then whatever reaches a limit that those miss.
+//! Chooses the tests of a problem that has a spec and lists none. Each subtask gets its least, its
+//! greatest and each shape that makes a difference; then whatever reaches a limit that those miss; and then
+//! what a search with the accepted solutions proposes.
 
 use super::manifest::Manifest;
 use super::recipes::Test;
@@ -12,7 +13,13 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 /// A shape that leaves much to chance is worth drawing again.
-const COPIES: [(&str, u64); 3] = [("small", 4), ("medium", 3), ("max", 3)];
+const COPIES: [(&str, u64); 2] = [("medium", 2), ("max", 2)];
+/// Proposals fill a suite up to this size, which leaves room for what `harden` adds.
+const USUAL_TESTS: usize = 48;
+/// However many tests there are, the last subtask takes this many proposals, and each other a few.
+const LEAST_PROPOSALS: usize = 12;
+const FEW_PROPOSALS: usize = 4;
+const MOST_KNOWN_BYTES: usize = 2000;
 
 struct Planner<'a> {
     problem: &'a Problem,
@@ -23,16 +30,20 @@ struct Planner<'a> {
     inputs: &'a mut HashSet<String>,
     /// The ends that none of this subtask's tests has reached.
     missed: Vec<Goal>,
+    /// The inputs of this subtask's small tests.
+    small: Vec<Vec<u8>>,
+    proposer: Proposer<'a>,
 }
 
 /// As `[[tests]]` tables, to go at the end of the manifest.
 pub fn plan(
     problem: &Problem,
     manifest: &Manifest,
-    fixtures: impl Iterator<Item = Vec<u8>>,
+    fixtures: &[Vec<u8>],
+    proposer: Proposer,
 ) -> Result<String> {
     let mut tests = Vec::new();
-    let mut inputs = HashSet::from_iter(fixtures.map(|input| files::hash([input])));
+    let mut inputs = HashSet::from_iter(fixtures.iter().map(|input| files::hash([input])));
     let task = Task::start("choosing tests", Some(manifest.subtasks.len()));
     for subtask in 0..manifest.subtasks.len() {
         Planner {
@@ -42,16 +53,22 @@ pub fn plan(
             tests: &mut tests,
             inputs: &mut inputs,
             missed: Vec::new(),
+            small: Vec::new(),
+            proposer,
         }
         .plan()?;
         task.advance();
     }
     let mut text = String::new();
-    for Test { name, shape, rules, count, subtask, .. } in tests {
+    for Test { name, shape, rules, input, count, subtask, .. } in tests {
         text += "\n[[tests]]\n";
-        for (key, value) in
-            [("name", Some(name)), ("subtask", subtask), ("shape", shape), ("where", rules)]
-        {
+        for (key, value) in [
+            ("name", Some(name)),
+            ("subtask", subtask),
+            ("shape", shape),
+            ("where", rules),
+            ("input", input),
+        ] {
             value
                 .into_iter()
                 .try_for_each(|value| writeln!(text, "{key} = {}", toml::Value::from(value)))?;
@@ -100,7 +117,41 @@ impl Planner<'_> {
             }
             self.add(&name, Style::SHAPES[0].0, Some(rule), None)?;
         }
+        let room = match is_last {
+            true => USUAL_TESTS.saturating_sub(self.inputs.len()).max(LEAST_PROPOSALS),
+            false => FEW_PROPOSALS,
+        };
+        self.add_proposals(&demands, room)
+    }
+
+    fn add_proposals(&mut self, demands: &Demands, room: usize) -> Result<()> {
+        let (mut corners, mut chosen) = (0, 0);
+        for proposal in (self.proposer)(Vacancy { demands, inputs: &self.small, room })? {
+            match proposal {
+                Proposal::Shape { name, rules: None } => self.add(name, name, None, None)?,
+                Proposal::Shape { name, rules } => {
+                    corners += 1;
+                    self.add(&format!("corner-{corners}-{name}"), name, rules, None)?;
+                }
+                Proposal::Input(input) if self.inputs.insert(files::hash([&input])) => {
+                    chosen += 1;
+                    self.tests.push(Test {
+                        input: Some(input),
+                        ..self.named(&format!("chosen-{chosen}"))
+                    });
+                }
+                Proposal::Input(_) => {}
+            }
+        }
         Ok(())
+    }
+
+    /// A test of this subtask.
+    fn named(&self, name: &str) -> Test {
+        let subtask = Some(self.manifest.subtasks[self.subtask].get_ref().name.clone())
+            .filter(|_| self.manifest.subtasks.len() > 1);
+        let name = String::from_iter(subtask.iter().map(|subtask| format!("{subtask}-"))) + name;
+        Test { name, subtask, ..Test::default() }
     }
 
     /// With as many of its copies as are new.
@@ -111,11 +162,7 @@ impl Planner<'_> {
         rules: Option<String>,
         count: Option<u64>,
     ) -> Result<()> {
-        let subtask = Some(self.manifest.subtasks[self.subtask].get_ref().name.clone())
-            .filter(|_| self.manifest.subtasks.len() > 1);
-        let name = String::from_iter(subtask.iter().map(|subtask| format!("{subtask}-"))) + name;
-        let mut test =
-            Test { name, shape: Some(shape.to_string()), rules, count, subtask, ..Test::default() };
+        let mut test = Test { shape: Some(shape.to_string()), rules, count, ..self.named(name) };
         let mut new = 0;
         for copy in self.manifest.recipes_of(&test)? {
             let spec = copy
@@ -134,9 +181,10 @@ impl Planner<'_> {
                 };
             let seen = spec.spans(&input).map(ranges_of).unwrap_or_default();
             self.missed.retain(|goal| !goal.is_reached_by(&input, &seen));
-            if !self.inputs.insert(files::hash([input])) {
+            if !self.inputs.insert(files::hash([&input])) {
                 break;
             }
+            self.small.extend(Some(input).filter(|it| it.len() <= MOST_KNOWN_BYTES));
             new += 1;
         }
         test.count = Some(new).filter(|&new| new > 1);

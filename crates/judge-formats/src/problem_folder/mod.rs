@@ -160,9 +160,9 @@ impl ProblemSource for ProblemFolder<'_> {
         Some(self.root.as_ref()?.join(FIXTURES).join(&self.id))
     }
 
-    fn complete(&self) -> Result<()> {
+    fn complete(&self, proposer: Proposer) -> Result<()> {
         let own = self.root.as_ref().zip(self.folder());
-        own.map_or(Ok(()), |(root, folder)| self.write_what_is_missing(root, &folder))
+        own.map_or(Ok(()), |(root, folder)| self.write_what_is_missing(root, &folder, proposer))
     }
 
     fn built_in(&self) -> Option<&'static str> {

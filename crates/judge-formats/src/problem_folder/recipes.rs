@@ -3,7 +3,10 @@
 use super::manifest::Manifest;
 use anyhow::{Context, Result, ensure};
 use judge_base::files;
-use judge_model::{Demands, Parameters, Recipe, Settings, spec_shapes};
+use judge_model::{
+    Demands, Generator, HookedGenerator, Parameters, Recipe, Role, Settings, Unreached,
+    spec_shapes, with_final_newline,
+};
 use serde::Deserialize;
 use std::path::PathBuf;
 
@@ -23,6 +26,8 @@ pub struct Test {
     #[serde(rename = "where")]
     pub rules: Option<String>,
     pub command: Option<String>,
+    /// The input itself.
+    pub input: Option<String>,
     pub count: Option<u64>,
     pub subtask: Option<String>,
     /// One for each of `count`, parted by spaces.
@@ -35,6 +40,30 @@ pub enum Maker {
     Generator,
     Spec,
     Program(PathBuf),
+    /// The recipe's one word is the input.
+    Verbatim,
+}
+
+pub struct Verbatim;
+
+impl Role for Verbatim {
+    fn is_trusted(&self) -> bool {
+        true
+    }
+}
+
+impl Generator for Verbatim {
+    fn generate(&self, recipe: &Recipe) -> Result<Vec<u8>> {
+        Ok(with_final_newline(recipe.arguments().concat().into_bytes()))
+    }
+
+    fn takes_settings(&self) -> bool {
+        false
+    }
+
+    fn hooked(&self) -> Result<&dyn HookedGenerator, Unreached> {
+        Err("it draws nothing".to_string())
+    }
 }
 
 #[derive(Clone)]
@@ -67,9 +96,10 @@ impl Manifest {
         let mut hashes = test.hash.iter().flat_map(|hashes| hashes.split_whitespace());
         let copy = |number: u64| {
             let seed = first_seed.wrapping_add(number);
-            let (maker, recipe) = match &test.command {
-                Some(command) => commanded(test, command, seed)?,
-                None => self.generated(test, subtask, seed)?,
+            let (maker, recipe) = match (&test.input, &test.command) {
+                (Some(input), _) => verbatim(test, input)?,
+                (None, Some(command)) => commanded(test, command, seed)?,
+                (None, None) => self.generated(test, subtask, seed)?,
             };
             let name = if test.count.is_some() {
                 format!("{}-{}", test.name, number + 1)
@@ -106,6 +136,15 @@ impl Manifest {
         let shape = test.shape.as_deref().unwrap_or(USUAL_SHAPE);
         Ok((Maker::Spec, parameters.recipe(Some(shape), seed, &test.set)?))
     }
+}
+
+fn verbatim(test: &Test, input: &str) -> Result<(Maker, Recipe)> {
+    let is_alone = test.shape.is_none()
+        && test.set.is_empty()
+        && test.command.is_none()
+        && test.count.is_none();
+    ensure!(is_alone, "a test with an input takes no `shape`, `set`, `command` or `count`");
+    Ok((Maker::Verbatim, Recipe { words: Some(vec![input.to_string()]), ..Recipe::default() }))
 }
 
 /// The command is split as a shell would, and never reaches one.

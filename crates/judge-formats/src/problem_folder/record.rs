@@ -5,12 +5,17 @@ use super::{FIXTURES, MANIFEST, ProblemFolder, first_suite, suite};
 use crate::{Options, test_folder};
 use anyhow::{Context, Result, anyhow};
 use judge_base::{events, files};
-use judge_model::{Origin, Suite};
+use judge_model::{Origin, Proposer, Suite};
 use std::ops::Range;
 use std::path::Path;
 
 impl ProblemFolder<'_> {
-    pub(super) fn write_what_is_missing(&self, root: &Path, folder: &Path) -> Result<()> {
+    pub(super) fn write_what_is_missing(
+        &self,
+        root: &Path,
+        folder: &Path,
+        proposer: Proposer,
+    ) -> Result<()> {
         let problem = self.roles(&Options::default())?;
         let fixtures = test_folder::fixtures(&root.join(FIXTURES).join(&self.id), false)?;
         let unanswered = fixtures.iter().filter_map(suite::lacking_answer);
@@ -29,7 +34,7 @@ impl ProblemFolder<'_> {
         if self.manifest.tests.is_none() && self.manifest.spec.is_some() {
             let inputs = fixtures.iter().map(|test| Ok(test.load(&problem)?.input));
             let inputs = inputs.collect::<Result<Vec<_>>>()?;
-            let tests = first_suite::plan(&problem, &self.manifest, inputs.into_iter())?;
+            let tests = first_suite::plan(&problem, &self.manifest, &inputs, proposer)?;
             files::edit(&folder.join(MANIFEST), |original| {
                 // Another run, or the setter, may have written some meanwhile.
                 if toml_edit::Document::parse(without_crs(original))?.contains_key("tests") {

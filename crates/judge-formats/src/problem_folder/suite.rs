@@ -1,7 +1,7 @@
 //! A problem folder's tests: its fixtures, then its recipes, sorted into subtasks.
 
 use super::manifest::Manifest;
-use super::recipes::{Maker, TestRecipe};
+use super::recipes::{Maker, TestRecipe, Verbatim};
 use crate::test_folder;
 use anyhow::{Context, Result, ensure};
 use judge_base::cache::{self, Part};
@@ -82,6 +82,7 @@ impl Layout {
                     demands.spec.as_ref().or(problem.spec.as_ref()).context("this needs a spec")?,
                     &demands.arguments,
                 ),
+                Maker::Verbatim => Arc::new(Verbatim),
                 Maker::Program(path) => {
                     let program = JuryProgram::new(
                         "generator",
@@ -136,7 +137,8 @@ impl Layout {
                 .collect::<Result<Vec<_>>>()?;
             Ok(among.into_iter().zip(verdicts).filter(|it| it.1).map(|it| it.0).collect())
         };
-        let (Some(home), Origin::Generated { generator, recipe, .. }) = (home, &test.origin) else {
+        let (Some(home), Origin::Generated { generator, recipe, hash, .. }) = (home, &test.origin)
+        else {
             if demands.len() == 1 {
                 return Ok(vec![0]);
             }
@@ -168,6 +170,7 @@ impl Layout {
 
         // It has to be made to tell, so the result is kept for as long as nothing changes.
         let mut key = recipe.arguments();
+        key.extend(hash.clone());
         key.extend([
             generator.prepare()?,
             validator.map(|it| it.prepare()).transpose()?.unwrap_or_default(),
@@ -187,7 +190,13 @@ impl Layout {
         let fitting = match remembered.filter(|known| known.iter().all(|it| others.contains(it))) {
             Some(fitting) => fitting,
             None => {
-                let input = generator.generate(recipe)?;
+                // Only the hash tells which input a spec's recipe stands for.
+                let input =
+                    match hash.as_ref().and(generator.spec()).and_then(|_| test.make(problem).ok())
+                    {
+                        Some(case) => case.input,
+                        None => generator.generate(recipe)?,
+                    };
                 let (wider, rest) = others.into_iter().partition::<Vec<_>, _>(|&it| is_wider(it));
                 let mut fitting = admitting(&input, rest)?;
                 for other in wider {

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod check;
+mod copies;
 mod export;
 mod generate;
 mod harden;
