@@ -1,15 +1,20 @@
 //! Are a problem's tests sound, and are they strong enough for the solutions that come with it?
 
+mod blocks;
+mod doubts;
 pub(crate) mod expectation;
 mod parting;
 mod reach;
 pub(crate) mod solutions;
+mod strength;
 mod tests;
 
 pub(crate) use tests::audit;
 
+pub use blocks::CountedCopy;
 pub use parting::Parting;
 pub use solutions::Row;
+pub use strength::{Spread, assess};
 
 use anyhow::Result;
 use judge_model::{Problem, Suite, ranges_of};
@@ -27,6 +32,8 @@ pub struct Inspection {
     pub rows: Vec<Row>,
     /// Known if some solution is declared too slow.
     pub parting: Option<Parting>,
+    /// Of the answers, once the suite has been assessed.
+    pub spread: Option<Spread>,
     pub notes: Vec<String>,
     pub faults: Vec<String>,
 }

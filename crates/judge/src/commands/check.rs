@@ -1,13 +1,15 @@
 //! `judge check`
 
+use super::copies::{self, Copier};
 use crate::cli::Check;
 use crate::report::{self, check::CheckReport};
 use crate::signals;
 use anyhow::{Context, Result, ensure};
 use judge_base::events::Task;
 use judge_base::{files, text, workers};
+use judge_engine::survey::Surveyor;
 use judge_formats::problem_folder::{Library, MANIFEST, PROBLEMS, record_hashes};
-use judge_formats::{Options, Purpose, source};
+use judge_formats::{Options, ProblemSource, Purpose, source};
 use judge_model::Problem;
 use judge_run::languages::{self, Runtime};
 use std::path::{Path, PathBuf};
@@ -91,10 +93,21 @@ fn build_all(problem: &Problem, jobs: usize) -> Result<()> {
     .map(drop)
 }
 
+/// Writes what the problem lacks. A first suite takes a search, which is set up only then.
+fn complete(origin: &dyn ProblemSource, jobs: usize) -> Result<()> {
+    origin.complete(&|vacancy| {
+        let problem =
+            origin.problem(Purpose::Stress, &Options { shortcuts: true, ..Options::default() })?;
+        let surveyor =
+            Surveyor::new(&problem, copies::hints(&problem, &problem.suite()?)?, None, 1, jobs)?;
+        surveyor.propose(&problem.within(Some(vacancy.demands)), vacancy)
+    })
+}
+
 fn check(library: &Library, name: &Path, options: &Check) -> Result<CheckReport> {
     let flags = Options { time_limit: options.time_limit, ..Options::default() };
     if options.record {
-        source::open_problem(library, name)?.complete()?;
+        complete(&*source::open_problem(library, name)?, options.jobs.count())?;
     }
     let origin = source::open_problem(library, name)?;
     let mut problem = origin.problem(Purpose::Check, &flags)?;
@@ -111,9 +124,20 @@ fn check(library: &Library, name: &Path, options: &Check) -> Result<CheckReport>
         .transpose()?;
     problem.output_check.prepare()?;
     let mut suite = problem.suite()?;
-    let inspection =
+    let mut inspection =
         judge_engine::check::inspect(&problem, &mut suite, options.record, options.jobs.count())?;
     manifest.iter().try_for_each(|manifest| record_hashes(manifest, &suite))?;
+    if !inspection.rows.is_empty() {
+        let copy =
+            Copier { origin: &*origin, problem: &problem }.counted_solver(&mut inspection.notes)?;
+        judge_engine::check::assess(
+            &problem,
+            &suite,
+            copy.as_ref(),
+            options.jobs.count(),
+            &mut inspection,
+        )?;
+    }
     let subtasks = suite.subtasks().iter().map(|subtask| subtask.name.clone()).collect();
     Ok(CheckReport { id: problem.id.unwrap_or_default(), subtasks, time_limit_origin, inspection })
 }

@@ -4,7 +4,7 @@ use super::test::with_optional;
 use super::{Score, paint, painted, rounded, table};
 use anyhow::Result;
 use judge_base::text::{self, escape};
-use judge_engine::check::{Inspection, Parting, Row};
+use judge_engine::check::{Inspection, Parting, Row, Spread};
 use serde_json::{Value, json};
 use std::fmt::Write;
 
@@ -59,6 +59,7 @@ impl CheckReport {
             "time_limit": time_limit,
             "time_limit_range": range,
             "solutions": solutions,
+            "answers": self.inspection.spread.as_ref().map(|it| json!({ "different": it.different, "commonest": it.times })),
             "faults": faults,
             "notes": notes,
         })
@@ -79,6 +80,14 @@ impl CheckReport {
                 .map(|origin| format!("; the time limit is {} s, {origin}", inspection.time_limit)),
         );
         text += "\n";
+        if let Some(Spread { different, commonest, times }) = &inspection.spread {
+            write!(text, "{}", text::count(*different as u64, "different answer"))?;
+            text.extend(
+                (*times > 1)
+                    .then(|| format!("; the commonest, `{commonest}`, is that of {times} tests")),
+            );
+            text += "\n";
+        }
         inspection.notes.iter().try_for_each(|note| writeln!(text, "note: {note}"))?;
         if !inspection.rows.is_empty() {
             write!(text, "\n{}\n", self.matrix()?)?;

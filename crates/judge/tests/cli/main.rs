@@ -29,6 +29,7 @@ mod shortcuts;
 mod soundness;
 mod specs;
 mod standalone;
+mod strength;
 mod stressing;
 mod support;
 mod test_folders;
