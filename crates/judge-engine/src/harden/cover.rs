@@ -1,14 +1,14 @@
 //! Keeps few of the findings: again and again, the one that fails the most suspects that are left.
 
 use super::turn::{Need, Progress, Searcher};
-use super::{Fate, Hardened};
+use super::{Fate, Hardened, Nature, Suspect};
 use judge_base::{lock, workers};
 use std::cmp::Reverse;
 use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub fn choose(searcher: Searcher, progress: &[Progress]) -> Hardened {
+pub fn choose(searcher: &Searcher, suspects: &[Suspect], progress: &[Progress]) -> Hardened {
     let findings = lock(&searcher.findings).clone();
     let needs = progress
         .iter()
@@ -55,12 +55,17 @@ pub fn choose(searcher: Searcher, progress: &[Progress]) -> Hardened {
             if new.is_empty() { Fate::Caught } else { Fate::Broken(new) }
         }
         Some(fate) => fate.clone(),
-        None if progress.is_searched() && progress.cases > 0 => Fate::Survived(progress.cases),
+        None if matches!(suspects[suspect].nature, Nature::Mutant { is_reached: false, .. }) => {
+            Fate::Unreached
+        }
+        None if progress.has_met_the_suite && progress.is_searched() && progress.cases > 0 => {
+            Fate::Survived(progress.cases)
+        }
         None => Fate::Untried,
     };
     Hardened {
         cases: kept[saved..].iter().map(|&it| findings[it].clone()).collect(),
         fates: progress.iter().enumerate().map(fate).collect(),
-        disputes: std::mem::take(&mut lock(&searcher.disputes)),
+        disputes: Vec::new(),
     }
 }

@@ -1,10 +1,14 @@
 //! Finds small inputs that fail the wrong solutions which a suite lets through.
 //!
-//! The work goes in rounds. In each, every *suspect* that still passes gets one short search, with a
-//! fixed seed and a fixed number of cases. So a second run repeats the first, and finds nothing new.
+//! A survey of the accepted solutions gives a *pool* of inputs that differ. Then the work goes in rounds. In
+//! each, every *suspect* that still passes gets one short turn, with a fixed seed and a fixed number of cases.
+//! So a second run repeats the first, and finds nothing new.
 
 mod cover;
+mod groundwork;
 mod turn;
+
+pub use groundwork::Pool;
 
 use self::turn::{Progress, Searcher};
 use anyhow::{Context, Result};
@@ -20,6 +24,10 @@ use std::time::{Duration, Instant};
 const ROUNDS: usize = 12;
 /// The rest of the time is for choosing among the findings.
 const SEARCHING_SHARE: f64 = 0.92;
+/// A mutant that needs a build of its own waits for this round.
+const FIRST_COSTLY_ROUND: usize = 2;
+/// Tests that fail no suspect are added only up to this size of suite.
+const MOST_TESTS: usize = 60;
 
 /// A solution, built; and again with shortcuts, if it has any.
 pub type Entered = (Box<dyn Contestant>, Option<Box<dyn Contestant>>);
@@ -27,18 +35,52 @@ pub type Entered = (Box<dyn Contestant>, Option<Box<dyn Contestant>>);
 /// A solution that is, or may be, wrong.
 pub struct Suspect<'a> {
     pub name: String,
-    /// `None` for a mutant.
-    pub declared: Option<&'a Expectation>,
+    pub nature: Nature<'a>,
     /// The numbers in its source.
     pub constants: Vec<i128>,
     /// Or else why it cannot run.
-    pub enter: Box<dyn Fn(Limits) -> Result<Result<Entered, String>> + Sync + 'a>,
+    pub enter: Box<dyn Fn(Limits) -> Result<Result<Entered, String>> + Send + Sync + 'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Nature<'a> {
+    Declared(&'a Expectation),
+    Mutant {
+        /// A small test that takes it longer fails it.
+        patience: Duration,
+        needs_a_build: bool,
+        /// Whether any known small input gets to its slip.
+        is_reached: bool,
+    },
+}
+
+impl<'a> Suspect<'a> {
+    pub fn declared(&self) -> Option<&'a Expectation> {
+        if let Nature::Declared(expectation) = self.nature { Some(expectation) } else { None }
+    }
+
+    fn is_due(&self, round: usize) -> bool {
+        match self.nature {
+            Nature::Declared(_) => true,
+            Nature::Mutant { needs_a_build, is_reached, .. } => {
+                is_reached && (!needs_a_build || round >= FIRST_COSTLY_ROUND)
+            }
+        }
+    }
+}
+
+/// How far a run got before its time ran out. With its builds cached, a second run would get further.
+struct Reached {
+    surveyed: u64,
+    turn: usize,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Fate {
     /// The time ran out first.
     Untried,
+    /// It is a mutant of a line that no small input is known to reach.
+    Unreached,
     Unfit(String),
     /// The suite holds it to what is declared already.
     Caught,
@@ -59,6 +101,8 @@ pub struct Hardening<'a> {
     pub guess: Option<&'a Guess>,
     /// Saves a finding the moment it is made, so that no later trouble loses it.
     pub keep: &'a (dyn Fn(&Case) -> Result<()> + Sync),
+    /// It has to change whenever any solution does.
+    pub sources: String,
     pub start: Instant,
     pub time: Duration,
     pub seed: u64,
@@ -74,36 +118,31 @@ pub struct Hardened {
 }
 
 impl Hardening<'_> {
-    /// How a solution that should pass the suite fails it, if it does.
-    pub fn fault_of(&self, original: &dyn Contestant) -> Result<Option<String>> {
-        let Hardening { problem, suite, jobs, .. } = *self;
-        let grader = crate::Grader { problem, suite, jobs, run_all: false, cores: None };
-        let task = Task::start("trying an accepted solution", Some(suite.tests.len()));
-        let failure = grader.grade(original, &task)?.first_failure;
-        Ok(failure.map(|(test, found)| format!("it gets {} on {test}", found.outcome.verdict())))
-    }
-
-    /// The file that says at which turn the time ran out. With its builds cached, a second run would
-    /// get further in the same time than the first did.
-    fn memory(&self, sources: &str) -> Result<PathBuf> {
+    fn memory(&self) -> Result<PathBuf> {
         let roles = self.problem.stress_roles().into_iter().map(|role| role.prepare());
         let roles = roles.collect::<Result<String>>()?;
-        let key = files::hash([sources, &roles, &format!("{:?} {}", self.time, self.seed)]);
+        let key = files::hash([&self.sources, &roles, &format!("{:?} {}", self.time, self.seed)]);
         Ok(cache::folder(Part::TimeLimits)?.join(key).with_extension("harden"))
     }
 
-    /// `sources` has to change whenever any suspect does.
-    pub fn run(&self, suspects: &[Suspect], sources: &str) -> Result<Hardened> {
-        let searcher = Searcher::new(self)?;
-        let progress = Vec::from_iter(suspects.iter().map(|_| Mutex::new(Progress::default())));
+    fn recall(&self) -> Result<Option<Reached>> {
+        let text = std::fs::read_to_string(self.memory()?).unwrap_or_default();
+        let parsed = |(surveyed, turn): (&str, &str)| {
+            Some(Reached { surveyed: surveyed.parse().ok()?, turn: turn.parse().ok()? })
+        };
+        Ok(text.split_once(' ').and_then(parsed))
+    }
 
-        let memory = self.memory(sources)?;
-        let last_reached = std::fs::read_to_string(&memory).ok().and_then(|it| it.parse().ok());
+    pub fn run(&self, suspects: &[Suspect], pool: &Pool) -> Result<Hardened> {
+        let searcher = Searcher::new(self, pool)?;
+        let progress = Vec::from_iter(suspects.iter().map(|_| Mutex::new(Progress::default())));
         let deadline = self.start + self.time.mul_f64(SEARCHING_SHARE);
-        let reached = Mutex::new(last_reached.unwrap_or(usize::MAX));
+        let reached = Mutex::new(self.recall()?.map_or(usize::MAX, |it| it.turn));
         for round in 0..ROUNDS {
-            let open =
-                Vec::from_iter((0..suspects.len()).filter(|&it| lock(&progress[it]).is_open()));
+            let open = Vec::from_iter(
+                (0..suspects.len())
+                    .filter(|&it| suspects[it].is_due(round) && lock(&progress[it]).is_open()),
+            );
             let label = if round == 0 {
                 "wrong solutions and mutants".to_string()
             } else {
@@ -114,7 +153,7 @@ impl Hardening<'_> {
                 let turn = round * suspects.len() + index;
                 let (suspect, jobs) = (&suspects[index], (self.jobs / open.len()).max(1));
                 // A declared solution may be too slow, and only a whole run can show that.
-                let cutoff = suspect.declared.is_none().then_some(deadline);
+                let cutoff = suspect.declared().is_none().then_some(deadline);
                 if turn < *lock(&reached) && Instant::now() < deadline {
                     let take =
                         || searcher.take_turn(suspect, &mut lock(&progress[index]), round, jobs);
@@ -135,11 +174,25 @@ impl Hardening<'_> {
             searched?;
         }
         if !workers::interrupted() {
-            files::replace(&memory, lock(&reached).to_string().as_bytes())?;
+            files::replace(
+                &self.memory()?,
+                format!("{} {}", pool.surveyed, lock(&reached)).as_bytes(),
+            )?;
         }
         let progress = Vec::from_iter(
             progress.into_iter().map(|it| it.into_inner().expect("no holder panics")),
         );
-        Ok(workers::until(Some(self.start + self.time), || cover::choose(searcher, &progress)))
+        let mut hardened = workers::until(Some(self.start + self.time), || {
+            cover::choose(&searcher, suspects, &progress)
+        });
+        if !workers::interrupted() {
+            let room = MOST_TESTS
+                .saturating_sub(self.suite.tests.len() + self.saved.len() + hardened.cases.len());
+            for case in self.fresh(pool, &hardened.cases, room)? {
+                hardened.cases.extend(searcher.vouched_for(case.clone())?);
+            }
+        }
+        hardened.disputes = std::mem::take(&mut lock(&searcher.disputes));
+        Ok(hardened)
     }
 }

@@ -1,10 +1,11 @@
-//! One suspect's turn: the suite, the findings so far, and then a search of its own.
+//! One suspect's turn: the suite, the findings so far, and then the pool or a search of its own.
 
-use super::{Entered, Fate, Hardening, Suspect};
+use super::{Entered, Fate, Hardening, Nature, Pool, Suspect};
 use crate::check::audit;
 use crate::check::expectation::time_margin;
 use crate::search::{Budget, Coverage};
 use crate::stress::{Guessing, Hints, Setup, Shortcuts, StressTest, objectives};
+use crate::survey::Candidate;
 use crate::{Finding, Grader};
 use anyhow::Result;
 use judge_base::events::{self, Task};
@@ -18,6 +19,13 @@ const MUTANT_CASES: u64 = 300;
 const DECLARED_CASES: u64 = 1500;
 /// A turn's search ends after this share of all the time, and shrinking after a quarter of that.
 const TURN_SHARE: f64 = 0.12;
+
+/// A mutant's first turns go to the pool, up to these places in it.
+const POOL_TURNS: [usize; 2] = [100, usize::MAX];
+/// Large tests are slow, so a mutant meets them only in this turn.
+const LARGE_TURN: usize = 4;
+/// A mutant's finding up to this size is not shrunk, as it then fails more of the slips that nobody made.
+const HANDY_BYTES: usize = 300;
 
 /// The problem as one subtask narrows it.
 pub struct Ground<'a> {
@@ -48,13 +56,15 @@ pub struct Progress {
     /// The finding that its own search gave last, which it is known to fail.
     own: Option<usize>,
     pub cases: u64,
+    turns: usize,
+    /// All of it.
+    pub has_met_the_suite: bool,
 }
 
 pub struct Searcher<'a> {
     pub hardening: &'a Hardening<'a>,
     pub grounds: Vec<Ground<'a>>,
-    /// The smallest first.
-    tests: Vec<&'a Test>,
+    pool: &'a Pool<'a>,
     accepted: Vec<(&'a str, Box<dyn Contestant>)>,
     /// Those that were saved earlier come first.
     pub findings: Mutex<Vec<Case>>,
@@ -72,7 +82,7 @@ impl Progress {
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(hardening: &'a Hardening<'a>) -> Result<Searcher<'a>> {
+    pub fn new(hardening: &'a Hardening<'a>, pool: &'a Pool<'a>) -> Result<Searcher<'a>> {
         let Hardening { problem, quick, suite, jobs, .. } = *hardening;
         let ground = |demands: Option<&'a Demands>, points| Ground {
             plain: problem.within(demands),
@@ -87,10 +97,6 @@ impl<'a> Searcher<'a> {
         grounds.extend(grounds.is_empty().then(|| ground(None, 0.0)));
 
         let _task = Task::start("building", Some(1));
-        let sizes =
-            workers::map(jobs, &suite.tests, |_, test| Ok(test.load(problem)?.input.len()))?;
-        let mut tests = Vec::from_iter(sizes.into_iter().zip(&suite.tests));
-        tests.sort_by_key(|(size, _)| *size);
         let right =
             Vec::from_iter(problem.submissions.iter().filter(|it| it.expectation.is_to_pass()));
         let entries = workers::map(jobs, &right, |_, it| (it.enter)(problem.limits))?;
@@ -102,7 +108,7 @@ impl<'a> Searcher<'a> {
         Ok(Searcher {
             hardening,
             grounds,
-            tests: tests.into_iter().map(|(_, test)| test).collect(),
+            pool,
             accepted: accepted.collect(),
             findings: Mutex::new(hardening.saved.clone()),
             disputes: Mutex::default(),
@@ -123,12 +129,23 @@ impl<'a> Searcher<'a> {
         if !progress.is_searched() {
             return Ok(());
         }
-        // The widest subtask is the likeliest, so it has every other turn.
-        let turns = if round.is_multiple_of(2) { 0 } else { 1 + round / 2 };
-        let ground = progress.passed[progress.passed.len() - 1 - turns % progress.passed.len()];
-        let Some(finding) = self.search(suspect, progress, ground, round, jobs)? else {
+        let turn = progress.turns;
+        progress.turns += 1;
+        let is_a_mutant = suspect.declared().is_none();
+        if is_a_mutant && turn == LARGE_TURN {
+            progress.fate = self.fails_a_large_test(progress)?.then_some(Fate::Caught);
+            progress.has_met_the_suite = true;
             return Ok(());
+        }
+        let found = if is_a_mutant && turn < POOL_TURNS.len() {
+            self.try_the_pool(progress, turn)?
+        } else {
+            // The widest subtask is the likeliest, so it has every other turn.
+            let back = if round.is_multiple_of(2) { 0 } else { 1 + round / 2 };
+            let ground = progress.passed[progress.passed.len() - 1 - back % progress.passed.len()];
+            self.search(suspect, progress, ground, round, jobs)?
         };
+        let Some(finding) = found else { return Ok(()) };
         if let Some(case) = self.vouched_for(finding.case)? {
             (self.hardening.keep)(&case)?;
             let tokens = text::count(text::token_count(&case.input) as u64, "token");
@@ -147,8 +164,8 @@ impl<'a> Searcher<'a> {
         jobs: usize,
     ) -> Result<()> {
         let Hardening { problem, suite, .. } = *self.hardening;
-        let seconds = problem.limits.seconds * suspect.declared.map_or(1.0, time_margin);
-        let overtime = if suspect.declared.is_some() { problem.limits.overtime } else { 1.0 };
+        let seconds = problem.limits.seconds * suspect.declared().map_or(1.0, time_margin);
+        let overtime = if suspect.declared().is_some() { problem.limits.overtime } else { 1.0 };
         let entered = match (suspect.enter)(Limits { seconds, overtime, ..problem.limits })? {
             Ok(entered) => entered,
             Err(cause) => {
@@ -159,8 +176,8 @@ impl<'a> Searcher<'a> {
         };
         let grader = Grader { problem, suite, jobs, run_all: false, cores: None };
         progress.passed = Vec::from_iter(0..self.grounds.len());
-        let is_caught = match suspect.declared {
-            Some(&Expectation::Exactly(_, Some(score))) => {
+        let is_caught = match suspect.nature {
+            Nature::Declared(&Expectation::Exactly(_, Some(score))) => {
                 let grade = grader
                     .grade(&*entered.0, &Task::start(&suspect.name, Some(suite.tests.len())))?;
                 let subtasks = Vec::from_iter(grade.groups.iter().filter(|it| it.is_subtask));
@@ -170,20 +187,77 @@ impl<'a> Searcher<'a> {
                 progress.excess = Some(grade.score - score).filter(|&excess| excess > 0.0);
                 progress.passed.is_empty() || (progress.excess.is_none() && !grade.passed_all())
             }
-            _ => {
-                let fails = |test: &&Test| {
-                    test.load(problem).and_then(|case| self.fails(&*entered.0, &case, None))
-                };
-                let first = self.tests.iter().map(fails).find(|it| !matches!(it, Ok(false)));
-                first.transpose()?.is_some()
+            Nature::Declared(_) => self.fails_a_small_test(&*entered.0, None)?,
+            Nature::Mutant { patience, .. } => {
+                self.fails_a_small_test(&*entered.0, Some(patience))?
             }
         };
-        if is_caught {
+        progress.entered = Some(entered);
+        progress.has_met_the_suite =
+            suspect.declared().is_some() || self.pool.large_tests.is_empty();
+        let is_graded = matches!(suspect.declared(), Some(Expectation::Exactly(_, Some(_))));
+        if is_caught
+            || (progress.has_met_the_suite && !is_graded && self.fails_a_large_test(progress)?)
+        {
             progress.fate = Some(Fate::Caught);
-        } else {
-            progress.entered = Some(entered);
+            progress.entered = None;
         }
         Ok(())
+    }
+
+    /// Here a run that outlasts its `patience` is a failure.
+    fn fails_a_small_test(
+        &self,
+        contestant: &dyn Contestant,
+        patience: Option<Duration>,
+    ) -> Result<bool> {
+        for case in &self.pool.small_tests {
+            let conditions = Conditions { patience, ..Conditions::default() };
+            if self
+                .hardening
+                .quick
+                .output_check
+                .attempt(contestant, case, conditions)?
+                .cause
+                .is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn fails_a_large_test(&self, progress: &Progress) -> Result<bool> {
+        let Some((contestant, _)) = &progress.entered else { return Ok(false) };
+        for test in &self.pool.large_tests {
+            if self.fails(&**contestant, &test.load(self.hardening.problem)?, None)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn try_the_pool(&self, progress: &mut Progress, turn: usize) -> Result<Option<Finding>> {
+        let Some((contestant, _)) = &progress.entered else { return Ok(None) };
+        let start = turn.checked_sub(1).map_or(0, |before| POOL_TURNS[before]);
+        for Candidate { case, .. } in self.pool.candidates.iter().take(POOL_TURNS[turn]).skip(start)
+        {
+            let outcome = self.hardening.quick.output_check.attempt(
+                &**contestant,
+                case,
+                Conditions::default(),
+            )?;
+            let finding = Finding { case: case.clone(), outcome };
+            progress.cases += 1;
+            // A test that fails it only sometimes would make the suite's verdict a matter of luck.
+            if finding.outcome.cause.is_some()
+                && !finding.is_barely_too_slow()
+                && self.fails(&**contestant, case, None)?
+            {
+                return Ok(Some(finding));
+            }
+        }
+        Ok(None)
     }
 
     /// With `patience`, a slow run counts as no failure.
@@ -258,19 +332,21 @@ impl<'a> Searcher<'a> {
             seed: seed.wrapping_add(round as u64 * DECLARED_CASES),
             jobs,
         };
-        let cases = if suspect.declared.is_some() { DECLARED_CASES } else { MUTANT_CASES };
+        let cases = if suspect.declared().is_some() { DECLARED_CASES } else { MUTANT_CASES };
         let (time, mut coverage) = (time.mul_f64(TURN_SHARE), Coverage::default());
         let budget = Budget::new(Some(cases), Some(time));
         let found = stress.search(budget, &objectives::steady_failure, &mut coverage);
         progress.cases += coverage.passed + coverage.large_passed;
         let Some(found) = found? else { return Ok(None) };
+        if suspect.declared().is_none() && found.finding.case.input.len() <= HANDY_BYTES {
+            return Ok(self.fails(&**plain, &found.finding.case, None)?.then_some(found.finding));
+        }
         let reduction = stress.shrink(found, time / 4)?;
-        // A test that fails it only sometimes would make the suite's verdict a matter of luck.
         Ok(Some(reduction.finding).filter(|_| !reduction.flaky))
     }
 
     /// With the solver's answer, if the naive solver and every accepted solution agree with that.
-    fn vouched_for(&self, mut case: Case) -> Result<Option<Case>> {
+    pub fn vouched_for(&self, mut case: Case) -> Result<Option<Case>> {
         let problem = self.hardening.problem;
         let is_interactive = problem.output_check.is_interactive();
         case.answer =

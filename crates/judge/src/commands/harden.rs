@@ -1,5 +1,6 @@
 //! `judge harden`
 
+use super::copies::{self, Copier};
 use super::suspects;
 use crate::cli::Harden;
 use crate::report::harden::HardenReport;
@@ -35,7 +36,13 @@ pub fn run(library: &Library, options: &Harden) -> Result<bool> {
         events::note("guessing what an input is from the tests; the validator has the last word");
     }
     let drafts = Drafts::new(&folder);
+    // A folder of sources is told by its name alone, which at worst lets a second run go further.
+    let sources = problem
+        .submissions
+        .iter()
+        .flat_map(|it| [it.name.clone().into(), std::fs::read(&it.path).unwrap_or_default()]);
     let hardening = Hardening {
+        sources: files::hash(sources),
         problem: &problem,
         quick: &quick,
         suite: &suite,
@@ -48,13 +55,9 @@ pub fn run(library: &Library, options: &Harden) -> Result<bool> {
         jobs: options.jobs.count(),
     };
 
-    let suspects = suspects::gather(origin, &hardening)?;
-    // A folder of sources is told by its name alone, which at worst lets a second run go further.
-    let sources = problem
-        .submissions
-        .iter()
-        .flat_map(|it| [it.name.clone().into(), std::fs::read(&it.path).unwrap_or_default()]);
-    let hardened = hardening.run(&suspects.all, &files::hash(sources))?;
+    let pool = hardening.pool(copies::hints(&problem, &suite)?)?;
+    let suspects = suspects::gather(Copier { origin, problem: &problem }, &hardening, &pool)?;
+    let hardened = hardening.run(&suspects.all, &pool)?;
     let added = hardened.cases.iter().map(|case| test_folder::add(case, &folder, "hardened"));
     let added = added.collect::<Result<_>>()?;
     drafts.remove()?;

@@ -19,6 +19,7 @@ pub struct HardenReport<'a> {
 fn word(fate: &Fate) -> &'static str {
     match fate {
         Fate::Untried => "untried",
+        Fate::Unreached => "unreached",
         Fate::Unfit(_) => "unfit",
         Fate::Caught => "caught",
         Fate::Broken(_) => "broken",
@@ -29,13 +30,14 @@ fn word(fate: &Fate) -> &'static str {
 impl HardenReport<'_> {
     fn fates(&self, are_declared: bool) -> impl Iterator<Item = (String, &Fate)> {
         let all = self.suspects.all.iter().zip(&self.hardened.fates);
-        all.filter(move |(it, _)| it.declared.is_some() == are_declared)
+        all.filter(move |(it, _)| it.declared().is_some() == are_declared)
             .map(|(it, fate)| (escape(it.name.as_bytes()), fate))
     }
 
     /// Those that are about no one wrong solution.
     fn faults(&self) -> Vec<String> {
-        let is_tried = |fate: &Fate| !matches!(fate, Fate::Untried | Fate::Unfit(_));
+        let is_tried =
+            |fate: &Fate| !matches!(fate, Fate::Untried | Fate::Unreached | Fate::Unfit(_));
         let idle = match self.hardened.fates.contains(&Fate::Untried) {
             _ if self.hardened.fates.iter().any(is_tried) => None,
             true => Some("nothing was tried in time; give more --seconds"),
@@ -75,6 +77,7 @@ impl HardenReport<'_> {
             ("caught", "caught already"),
             ("broken", "caught now"),
             ("survived", "not caught"),
+            ("unreached", "on lines that nothing reaches"),
             ("unfit", "did not build"),
             ("untried", "not tried in time"),
         ];
@@ -90,17 +93,13 @@ impl HardenReport<'_> {
     fn findings(&self) -> Result<String> {
         let mut text = String::new();
         for (place, (path, case)) in self.added.iter().zip(&self.hardened.cases).enumerate() {
-            writeln!(
-                text,
-                "Added {}, of {}, which fails",
-                text::path(path),
-                count(text::token_count(&case.input) as u64, "token")
-            )?;
-            for (name, fate) in self.fates(true).chain(self.fates(false)) {
-                if matches!(fate, Fate::Broken(places) if places.contains(&place)) {
-                    writeln!(text, "    {name}")?;
-                }
-            }
+            let fails = |(_, fate): &(String, &Fate)| matches!(fate, Fate::Broken(places) if places.contains(&place));
+            let failed = Vec::from_iter(self.fates(true).chain(self.fates(false)).filter(fails));
+            let gain =
+                if failed.is_empty() { "takes an accepted solution a new way" } else { "fails" };
+            let tokens = count(text::token_count(&case.input) as u64, "token");
+            writeln!(text, "Added {}, of {tokens}, which {gain}", text::path(path))?;
+            failed.iter().try_for_each(|(name, _)| writeln!(text, "    {name}"))?;
         }
         let survivors =
             Vec::from_iter(self.fates(false).filter(|(_, fate)| matches!(fate, Fate::Survived(_))));

@@ -42,7 +42,7 @@ fn a_mutant_that_passes_the_suite_is_failed() {
     folder.edit("problems/sum/problem.toml", "sum.sh", "sum.py");
     folder.judge("check --record").expect(1, "");
     folder.judge("harden sum").expect(0, "sum.py:2: `False` for `n == 2`");
-    assert_eq!(folder.read("fixtures/sum/hardened-1.in"), "2\n1 1\n");
+    assert_eq!(folder.read("fixtures/sum/hardened-1.in"), "2\n1000 1000\n");
 }
 
 #[test]
