@@ -29,6 +29,11 @@ lint:
         fi
     done
 
+# Run the tests of verdicts, limits and leftovers on the back end that macOS takes
+posix:
+    cargo test --locked --features judge-system/posix --lib --test cli -- \
+        back_end:: running:: leftovers:: interaction:: checkers:: generators::
+
 # Solve one input: just solve salary-thuwc fixtures/salary-thuwc/sample.in
 solve *arguments:
     @{{ judge }} solve "$@"

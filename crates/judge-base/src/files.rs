@@ -2,11 +2,9 @@
 
 use crate::events::{self, Event};
 use anyhow::{Context, Result, ensure};
-use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 use sha2::{Digest, Sha256};
 use std::ffi::OsStr;
 use std::io::{Read, Write};
-use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -136,17 +134,10 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
         return Ok(());
     }
     refuse_existing(path)?;
-    // A file without a name leaves nothing behind on a kill. Some file systems have none.
     let write = || -> io::Result<()> {
         fs::create_dir_all(folder_of(path))?;
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let Ok(file) = rustix::fs::open(folder_of(path), flags, Mode::from(0o666)) else {
-            return Ok(staged(path, bytes)?.persist_noclobber(path).map(drop)?);
-        };
-        let mut file = fs::File::from(file);
-        file.write_all(bytes)?;
-        let nameless = format!("/proc/self/fd/{}", file.as_raw_fd());
-        Ok(rustix::fs::linkat(CWD, nameless, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+        judge_system::create_unseen(folder_of(path), path, bytes)
+            .unwrap_or_else(|| Ok(staged(path, bytes)?.persist_noclobber(path).map(drop)?))
     };
     // Another judge may have been quicker with the same bytes.
     let written = write().or_else(|error| if holds(path, bytes) { Ok(()) } else { Err(error) });

@@ -62,5 +62,5 @@ fn find(patterns: &[&str], stderr: &[u8]) -> Option<Diagnosis> {
 fn is_the_users(place: &str) -> bool {
     let file = place.rsplit_once(':').map_or(place, |(file, _)| file);
     let library = ["/usr/", "/include/c++/", "/rustlib/"].iter().any(|part| file.contains(part));
-    !library && Path::new(file).is_file()
+    !library && !crate::build::is_the_systems(Path::new(file)) && Path::new(file).is_file()
 }

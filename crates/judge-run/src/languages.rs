@@ -47,7 +47,7 @@ pub struct Language {
 /// How the judge's own C objects go into a native program.
 #[derive(Clone, Copy)]
 pub struct Linking {
-    /// What stands before an object's path.
+    /// What stands before an object's path, or a flag for the linker.
     pub object_flag: &'static str,
     pub static_flag: &'static str,
     /// They make it call `hooks/trace.c`.
@@ -122,7 +122,7 @@ pub static CPP: Language = Language {
     code: "cpp",
     extensions: &["cpp", "cc", "cxx", "c++", "C"],
     variable: "CXX",
-    tools: &["g++"],
+    tools: judge_system::toolchain::CPP_COMPILERS,
     tool_names: r"(?:g|c|clang)\+\+|gcc|clang",
     flag_forms: r"-(?:[DUILOWfglmw]|static|shared|pthread|pedantic|pipe|include|isystem|iquote|ansi|s$|std=\w+\+\+|stdlib)",
     usual_flags: &["-O2", "-std=gnu++20", "-DONLINE_JUDGE"],

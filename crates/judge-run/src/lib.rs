@@ -2,9 +2,6 @@
 //! Internal: nothing here is a stable interface.
 #![allow(missing_docs)]
 
-#[cfg(not(target_os = "linux"))]
-compile_error!("judge runs on Linux, WSL 2 included; the solver crates build anywhere");
-
 mod build;
 mod complaint;
 mod diagnosis;

@@ -129,6 +129,12 @@ impl Tool {
         ];
         let said = [&run.stderr[..], &run.stdout].into_iter().find(|said| !said.is_empty());
         let stderr = String::from_utf8_lossy(&run.stderr);
+        if stderr.contains("'bits/stdc++.h' file not found") {
+            let way_out = "install GCC, on a Mac by `brew install gcc`, or name it with CXX";
+            return Err(
+                Unavailable(format!("this compiler has no bits/stdc++.h; {way_out}")).into()
+            );
+        }
         if matches!(run.usage.ending, judge_model::Ending::Exited(126 | 127))
             || NOT_THE_SOURCE.iter().any(|sign| stderr.contains(sign))
             || self.version()?.is_some_and(|version| !version.succeeded())

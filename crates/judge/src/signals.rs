@@ -14,10 +14,8 @@ static SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 /// From now on they unwind as an error, so temporary files go and findings are saved.
 pub fn catch() -> Result<()> {
-    // As `nohup` leaves it.
-    let ignores_hangup =
-        procfs::process::Process::myself()?.status()?.sigign >> (SIGHUP - 1) & 1 == 1;
-    let wanted = [SIGINT, SIGTERM].into_iter().chain((!ignores_hangup).then_some(SIGHUP));
+    let wanted =
+        [SIGINT, SIGTERM].into_iter().chain((!judge_system::ignores_hangup()).then_some(SIGHUP));
     let mut signals = signal_hook::iterator::Signals::new(wanted)?;
     std::thread::Builder::new().spawn(move || {
         signals.forever().next();

@@ -46,7 +46,8 @@ impl Plan<'_> {
     /// A static program forks twice as fast, but some libraries misbehave in one.
     fn may_be_static(&self) -> bool {
         let has_threads = ["thread", "async", "dlopen"].iter().any(|word| self.mentions(word));
-        !["-fopenmp", "-l"].iter().any(|flag| self.has_flag(flag))
+        judge_system::toolchain::LINKS_STATICALLY
+            && !["-fopenmp", "-l"].iter().any(|flag| self.has_flag(flag))
             && (!has_threads || self.language.inputs != Inputs::Headers)
     }
 

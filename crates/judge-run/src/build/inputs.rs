@@ -45,7 +45,7 @@ pub fn setting(tool: &Tool, leading_flags: &[&str], flags: &[String]) -> Result<
 }
 
 pub fn is_the_systems(path: &Path) -> bool {
-    ["/usr", "/lib", "/lib64"].iter().any(|root| path.starts_with(root))
+    judge_system::toolchain::FOLDERS.iter().any(|root| path.starts_with(root))
 }
 
 fn identity(path: &Path) -> Option<String> {
@@ -128,7 +128,10 @@ impl Footprint {
             searches: Vec::new(),
             variables: variables.map(String::from).collect(),
             unsure: ["@", "-L", "-l", "--extern"].iter().any(|flag| plan.has_flag(flag))
-                || plan.flags.iter().any(|flag| flag.contains("link-arg")),
+                || plan
+                    .flags
+                    .iter()
+                    .any(|flag| flag.contains("link-arg") && !flag.contains("-stack_size")),
         }
     }
 

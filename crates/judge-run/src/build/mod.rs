@@ -21,6 +21,7 @@ use crate::{Source, Unavailable};
 use anyhow::Result;
 use judge_base::events::{self, Event};
 use judge_base::files;
+use judge_system::toolchain;
 use std::ffi::OsString;
 
 use std::path::{Path, PathBuf};
@@ -71,6 +72,12 @@ fn build_program(source: &Source) -> Result<Compiled<Program>> {
     let tool = if source.is_isolated { tool.isolated() } else { tool };
     let mut flags = [&tool.flags[..], &source.flags].concat();
     flags.extend(language.debug_flags.iter().filter(|_| source.debug).map(|it| it.to_string()));
+    flags.extend(
+        language
+            .linking
+            .zip(toolchain::STACK_FLAG)
+            .map(|(it, flag)| format!("{}{flag}", it.object_flag)),
+    );
     let plan = Plan { source, language, tool, files, texts, flags };
     match language.inputs {
         Inputs::Interpreted => plan.interpret(),
@@ -84,7 +91,9 @@ fn without_a_row(source: &Source) -> Result<Compiled<Program>> {
     let Some(compiler) = &source.compiler else { return executable(&source.path).map(Ok) };
     let (text, path) = (files::read_raw(Some(&source.path))?, std::path::absolute(&source.path)?);
     let known = languages::of_tool(&compiler.to_string_lossy()).map(|all| all[0]);
-    if text.starts_with(b"\x7fELF") || (known.is_some() && which::which(&path).is_ok()) {
+    if text.starts_with(toolchain::EXECUTABLE_MARK)
+        || (known.is_some() && which::which(&path).is_ok())
+    {
         return executable(&source.path).map(Ok);
     }
     if known.is_some() {

@@ -56,6 +56,7 @@ pub fn build(folder: &Path) -> Result<Compiled<Program>> {
 /// The format lets a script go without a `#!` line.
 fn command(path: &Path) -> Result<Vec<OsString>> {
     let content = fs::read(path)?;
-    let starts_itself = content.starts_with(b"#!") || content.starts_with(b"\x7fELF");
+    let starts_itself =
+        content.starts_with(b"#!") || content.starts_with(judge_system::toolchain::EXECUTABLE_MARK);
     Ok((!starts_itself).then(|| "/bin/sh".into()).into_iter().chain([path.into()]).collect())
 }

@@ -1,9 +1,8 @@
 //! The launcher's end of `hooks/forks.py` and `hooks/forks.c`, which start once and fork for each run.
 
 use super::link::{self, Request};
-use super::spawn::{self, Ended, Start};
-use super::tree::{self, Load};
 use anyhow::{Context, Result};
+use judge_system::{Ended, Load, PEAK_MEMORY_UNIT, Start};
 use rustix::process::{Pid, Signal};
 use std::ffi::{CString, OsString};
 use std::fs::File;
@@ -27,9 +26,9 @@ impl Server {
         streams: &[File; 3],
         arguments: Option<usize>,
     ) -> Result<Server> {
-        let (socket, theirs) = link::pair()?;
+        let (socket, theirs) = judge_system::socket_pair()?;
         let files = &Vec::from_iter(streams.iter().map(File::as_fd).chain([theirs.as_fd()]));
-        let id = spawn::spawn(Start {
+        let id = judge_system::spawn(Start {
             command,
             environment,
             files,
@@ -52,24 +51,26 @@ impl Server {
         let words = [&folder].into_iter().chain(&request.arguments);
         let message =
             Vec::from_iter(words.flat_map(|word| [word.as_encoded_bytes(), b"\0"])).concat();
-        rustix::net::send(&self.socket, &message, rustix::net::SendFlags::NOSIGNAL)?;
+        rustix::io::write(&self.socket, &message)?;
         Ok(())
     }
 
     /// `None` if the server has died.
     pub fn outcome(&self) -> Option<Ended> {
-        let ((status, seconds, kib), _) =
-            link::receive::<(i32, f64, u64)>(&self.socket, &mut [0; 128]).ok()??;
+        let mut reply = [0; 128];
+        let length = rustix::io::read(&self.socket, &mut reply).ok()?;
+        let (status, seconds, peak): (i32, f64, u64) =
+            serde_json::from_slice(&reply[..length]).ok()?;
         Some(Ended {
             status: ExitStatusExt::from_raw(status),
-            load: Load { seconds, memory_bytes: kib * 1024 },
+            load: Load { seconds, memory_bytes: peak * PEAK_MEMORY_UNIT },
         })
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        tree::kill_group(self.id);
-        _ = spawn::reap(self.id);
+        judge_system::kill_group(self.id);
+        _ = judge_system::reap(self.id);
     }
 }

@@ -1,12 +1,11 @@
 //! The judge's end of a launcher.
 
 use super::link::{self, Order, Request};
-use super::{Argument, Job, LAUNCHER_ARGUMENT, Place, Run, Setup, Usage, tree};
+use super::{Argument, Job, LAUNCHER_ARGUMENT, Place, Run, Setup, Usage};
 use anyhow::{Context, Result, anyhow};
 use judge_base::{MIB, files, lock, workers};
 use judge_model::Ending;
-use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::process::{Pid, getpid, set_child_subreaper};
+use rustix::process::Pid;
 use std::fs::{self, File};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::{fs::FileExt, process::CommandExt};
@@ -35,16 +34,17 @@ pub fn scratch(home: &Path) -> PathBuf {
 
 impl Handle {
     pub fn start(setup: &Setup) -> Result<Handle> {
-        super::system::stop_ignoring_children();
-        set_child_subreaper(Some(getpid()))?;
-        let stream = |name| memfd_create(name, MemfdFlags::CLOEXEC).map(File::from);
-        let streams = [stream("stdin")?, stream("stdout")?, stream("stderr")?];
-        let (socket, theirs) = link::pair()?;
+        judge_system::stop_ignoring_children();
+        judge_system::adopt_orphans()?;
+        let stream = || judge_system::stream().context("cannot create a temporary file");
+        let (stdin, its_stdin) = stream()?;
+        let streams = [stdin, stream()?.0, stream()?.0];
+        let (socket, theirs) = judge_system::socket_pair()?;
         let home =
             tempfile::TempDir::with_prefix("judge-").context("cannot create a temporary folder")?;
         fs::create_dir(scratch(home.path()))?;
         let mut launchers = lock(&LAUNCHERS);
-        let mut command = Command::new("/proc/self/exe");
+        let mut command = Command::new(judge_system::own_program()?);
         command.arg0("judge").arg(LAUNCHER_ARGUMENT).stdin(theirs).stdout(Stdio::null());
         let process = command.spawn().context("cannot start the launcher")?;
         launchers.push(Pid::from_child(&process));
@@ -53,7 +53,7 @@ impl Handle {
         link::send(
             &handle.socket,
             &(setup, handle.home.as_os_str()),
-            &handle.streams.each_ref().map(File::as_fd),
+            &[&its_stdin, &handle.streams[1], &handle.streams[2]].map(File::as_fd),
         )?;
         Ok(handle)
     }
@@ -151,7 +151,7 @@ impl Drop for Handle {
         let mut launchers = lock(&LAUNCHERS);
         launchers.retain(|&launcher| launcher != Pid::from_child(&self.process));
         if !tidied {
-            tree::kill_children_but(&launchers);
+            judge_system::kill_what_is_left(Pid::from_child(&self.process), &launchers);
             _ = files::remove(&self.home);
         }
     }

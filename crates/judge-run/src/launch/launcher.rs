@@ -2,18 +2,17 @@
 
 use super::forks::Server;
 use super::link::{self, Order, Request};
-use super::spawn::{self, Ended, Start};
-use super::tree::{self, Load};
 use super::{Serving, Setup, Usage, handle, limits};
 use anyhow::{Context, Result};
 use judge_base::files;
 use judge_model::Ending;
-use rustix::process::{Pid, PidfdFlags, Signal, getpid, pidfd_open, set_child_subreaper, setsid};
+use judge_system::{Ended, Family, Load, Start};
+use rustix::process::{Pid, Signal, getpid, setsid};
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
 use std::fs::File;
 use std::io::{self, Seek};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::time::Instant;
@@ -23,20 +22,20 @@ struct Launcher {
     environment: Vec<CString>,
     streams: [File; 3],
     server: Option<Server>,
-    children: tree::Children,
+    family: Family,
 }
 
 /// Serves the judge, whose socket is standard input, until it hangs up.
 pub fn serve() -> Result<()> {
     // Away from the terminal it outlives Ctrl-C, and a program that reads the keys is not stopped.
     _ = setsid();
-    set_child_subreaper(Some(getpid()))?;
+    let family = Family::found()?;
     let (socket, mut buffer) = (io::stdin(), vec![0; 256 << 10]);
     let Some(((setup, home), streams)) = link::receive::<(Setup, OsString)>(&socket, &mut buffer)?
     else {
         return Ok(());
     };
-    let mut launcher = Launcher::new(setup, Path::new(&home), streams)?;
+    let mut launcher = Launcher::new(setup, Path::new(&home), streams, family)?;
     while let Some((order, streams)) = link::receive(&socket, &mut buffer)? {
         if let Order::Run(request) = order {
             let usage = launcher.run(&request, streams).map_err(|error| format!("{error:#}"));
@@ -45,30 +44,22 @@ pub fn serve() -> Result<()> {
         }
     }
     drop(launcher);
-    tree::kill_children_but(&[]);
+    judge_system::kill_what_is_left(getpid(), &[]);
     _ = files::remove(Path::new(&home));
     Ok(())
 }
 
 impl Launcher {
-    fn new(setup: Setup, home: &Path, streams: Vec<OwnedFd>) -> Result<Launcher> {
-        let [stdin, stdout, stderr] =
-            <[_; 3]>::try_from(streams).ok().context("a stream is missing")?;
-        let read_only = File::open(format!("/proc/self/fd/{}", stdin.as_raw_fd()))?;
+    fn new(setup: Setup, home: &Path, streams: Vec<OwnedFd>, family: Family) -> Result<Launcher> {
+        let streams = <[_; 3]>::try_from(streams).ok().context("a stream is missing")?;
         let mut variables = BTreeMap::from_iter(std::env::vars_os());
         variables.extend(setup.variables.iter().map(|(name, value)| (name.into(), value.into())));
         variables.insert("TMPDIR".into(), handle::scratch(home).into());
         let assignments =
             variables.into_iter().map(|(name, value)| [name, value].join("=".as_ref()));
-        let environment = spawn::c_strings(assignments)?;
+        let environment = judge_system::c_strings(assignments)?;
         limits::impose(setup.process_limits, Path::new(&setup.command[0]))?;
-        Ok(Launcher {
-            setup,
-            environment,
-            streams: [read_only, stdout.into(), stderr.into()],
-            server: None,
-            children: tree::Children::open(),
-        })
+        Ok(Launcher { setup, environment, streams: streams.map(File::from), server: None, family })
     }
 
     fn run(&mut self, request: &Request, given: Vec<OwnedFd>) -> Result<Usage> {
@@ -76,10 +67,7 @@ impl Launcher {
         self.rewind()?;
         let (stopped, seen, ended) =
             if forks { self.fork(request)? } else { self.spawn(request, given)? };
-        let server = self.server.as_ref().map(|server| server.id);
-        if !server.is_some_and(|it| self.children.is_only(it)) {
-            tree::kill_children_but(server.as_slice());
-        }
+        self.family.kill_all_but(self.server.as_ref().map(|server| server.id));
 
         let mut load = seen;
         ended.iter().for_each(|ended| load.raise_to(ended.load));
@@ -127,12 +115,12 @@ impl Launcher {
     }
 
     fn spawn(
-        &self,
+        &mut self,
         request: &Request,
         given: Vec<OwnedFd>,
     ) -> Result<(Option<Ending>, Load, Option<Ended>)> {
         let own = self.streams[given.len()..].iter().map(File::as_fd);
-        let child = spawn::spawn(Start {
+        let child = judge_system::spawn(Start {
             command: &[&self.setup.command[..], &request.arguments].concat(),
             environment: &self.environment,
             files: &Vec::from_iter(given.iter().map(OwnedFd::as_fd).chain(own)),
@@ -140,11 +128,10 @@ impl Launcher {
             on_our_death: Signal::KILL,
         })?;
         drop(given);
-        let handle = pidfd_open(child, PidfdFlags::empty())
-            .context("judge needs pidfd_open: Linux 5.3 or later, and no sandbox that bars it");
+        let handle = judge_system::end_of(child);
         let watched = handle.and_then(|handle| self.watch(request, handle.as_fd(), None));
-        tree::kill_group(child);
-        let ended = spawn::reap(child)?;
+        judge_system::kill_group(child);
+        let ended = judge_system::reap(child)?;
         watched.map(|(stopped, seen)| (stopped, seen, Some(ended)))
     }
 
@@ -161,7 +148,7 @@ impl Launcher {
     /// Waits until `done` can be read or the program has to be stopped. Returns why, and the
     /// highest load seen.
     fn watch(
-        &self,
+        &mut self,
         request: &Request,
         done: BorrowedFd,
         server: Option<Pid>,
@@ -172,7 +159,7 @@ impl Launcher {
             match link::ready([done, io::stdin().as_fd()])? {
                 [true, _] => return Ok((None, peak)),
                 [_, true] => return Ok((Some(Ending::Stopped), peak)),
-                _ => peak.raise_to(tree::load(uncounted)),
+                _ => peak.raise_to(self.family.load(uncounted)?),
             }
             let late = start.elapsed().as_secs_f64() > request.wall_seconds;
             if let Some(ending) =

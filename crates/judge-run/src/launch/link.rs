@@ -2,11 +2,8 @@
 
 use anyhow::Result;
 use rustix::io::retry_on_intr;
-use rustix::net::{self, *};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::ffi::OsString;
-use std::io::{IoSlice, IoSliceMut};
-use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 #[derive(Serialize, Deserialize)]
@@ -24,19 +21,8 @@ pub enum Order {
     Stop,
 }
 
-pub fn pair() -> Result<(OwnedFd, OwnedFd)> {
-    Ok(socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?)
-}
-
 pub fn send(socket: impl AsFd, message: &impl Serialize, files: &[BorrowedFd]) -> Result<()> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-    let mut control = SendAncillaryBuffer::new(&mut space);
-    if !files.is_empty() {
-        control.push(SendAncillaryMessage::ScmRights(files));
-    }
-    let bytes = serde_json::to_vec(message)?;
-    retry_on_intr(|| sendmsg(&socket, &[IoSlice::new(&bytes)], &mut control, SendFlags::NOSIGNAL))?;
-    Ok(())
+    Ok(judge_system::send_message(socket.as_fd(), &serde_json::to_vec(message)?, files)?)
 }
 
 /// `None` once the other end has gone.
@@ -44,19 +30,7 @@ pub fn receive<T: DeserializeOwned>(
     socket: impl AsFd,
     buffer: &mut [u8],
 ) -> Result<Option<(T, Vec<OwnedFd>)>> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-    let mut control = RecvAncillaryBuffer::new(&mut space);
-    let flags = RecvFlags::CMSG_CLOEXEC;
-    let received = retry_on_intr(|| {
-        net::recvmsg(&socket, &mut [IoSliceMut::new(buffer)], &mut control, flags)
-    });
-    let length = received.map_or(0, |received| received.bytes);
-    let mut files = Vec::new();
-    for message in control.drain() {
-        if let RecvAncillaryMessage::ScmRights(rights) = message {
-            files.extend(rights);
-        }
-    }
+    let (length, files) = judge_system::receive_message(socket.as_fd(), buffer).unwrap_or_default();
     Ok((length > 0)
         .then(|| serde_json::from_slice(&buffer[..length]))
         .transpose()?

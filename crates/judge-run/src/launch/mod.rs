@@ -9,9 +9,6 @@ mod handle;
 mod launcher;
 mod limits;
 mod link;
-mod spawn;
-mod system;
-mod tree;
 
 pub use launcher::serve;
 pub use limits::ProcessLimits;

@@ -7,7 +7,6 @@ use judge_base::workers;
 use judge_model::Limits;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, read, write};
-use rustix::pipe::{PipeFlags, pipe_with};
 use std::collections::VecDeque;
 use std::os::fd::OwnedFd;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -53,8 +52,8 @@ pub struct Talk {
 impl Side {
     /// With the program's own standard input and output.
     pub fn new() -> Result<(Side, [OwnedFd; 2])> {
-        let ((its_stdin, stdin), (stdout, its_stdout)) =
-            (pipe_with(PipeFlags::CLOEXEC)?, pipe_with(PipeFlags::CLOEXEC)?);
+        let pipe = || std::io::pipe().map(|(from, to)| (OwnedFd::from(from), OwnedFd::from(to)));
+        let ((its_stdin, stdin), (stdout, its_stdout)) = (pipe()?, pipe()?);
         ioctl_fionbio(&stdin, true)?;
         let side = Side {
             stdin: Some(stdin),

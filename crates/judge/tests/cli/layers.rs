@@ -5,7 +5,8 @@ use std::fs;
 use std::path::Path;
 
 /// A crate may use only those of lower rows.
-const LAYERS: [&[&str]; 5] = [
+const LAYERS: [&[&str]; 6] = [
+    &["system"],
     &["base"],
     &["mutate", "spec"],
     &["guess", "model", "read"],

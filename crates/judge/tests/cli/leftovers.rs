@@ -1,11 +1,24 @@
 //! Nothing survives a run.
 
 use crate::support::{Folder, JUDGE, Ran, signal, wait_until};
-use rustix::process::{Pid, Signal, kill_process};
+use judge_system::HAS_LINUX_GUARDS;
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use std::fs;
 use std::os::unix::{fs::PermissionsExt, process::CommandExt};
-use std::path::Path;
 use std::process::{Command, Stdio};
+
+/// Only on Linux does the judge reap what it did not start. Elsewhere the system may leave a zombie.
+fn is_gone(id: i32) -> bool {
+    let is_a_zombie = || {
+        let state = Command::new("ps")
+            .args(["-o", "stat=", "-p", &id.to_string()])
+            .output()
+            .unwrap()
+            .stdout;
+        state.trim_ascii().first().is_none_or(|&it| it == b'Z')
+    };
+    test_kill_process(Pid::from_raw(id).unwrap()).is_err() || (!HAS_LINUX_GUARDS && is_a_zombie())
+}
 
 /// Starts a program that breeds, lets `end` end the judge, and looks for what is left.
 fn nothing_is_left(order: &str, flags: &str, end: Option<Signal>) -> Ran {
@@ -17,7 +30,7 @@ fn nothing_is_left(order: &str, flags: &str, end: Option<Signal>) -> Ran {
     // The launchers share the judge's stderr, so this waits for them too.
     let ran = Ran::from(judge.wait_with_output().unwrap());
     for id in folder.read("ids").split_whitespace() {
-        assert!(!Path::new("/proc").join(id).exists(), "process {id} is left");
+        assert!(is_gone(id.parse().unwrap()), "process {id} is left");
     }
     assert_eq!(folder.temporary.path().read_dir().unwrap().count(), 0);
     assert!(!folder.path("litter").exists());
@@ -46,7 +59,7 @@ fn a_killed_launcher_leaves_no_orphan() {
         Vec::from_iter(folder.read("ids").split_whitespace().map(|id| id.parse::<i32>().unwrap()));
     kill_process(Pid::from_raw(ids[0]).unwrap(), Signal::KILL).unwrap();
     Ran::from(judge.wait_with_output().unwrap()).expect(2, "the launcher ended unexpectedly");
-    assert!(ids.iter().all(|id| !Path::new(&format!("/proc/{id}")).exists()));
+    assert!(ids.iter().all(|&id| is_gone(id)));
     assert_eq!(folder.temporary.path().read_dir().unwrap().count(), 0);
 }
 
@@ -95,6 +108,9 @@ fn under_nohup_a_hangup_is_ignored() {
 
 #[test]
 fn a_kill_leaves_only_whole_tests_in_a_suite() {
+    if !HAS_LINUX_GUARDS {
+        return;
+    }
     let folder = Folder::new();
     let mut judge = folder.command("gen salary-thuwc --suite suite").spawn().unwrap();
     let names = || {

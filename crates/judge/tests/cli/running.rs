@@ -41,12 +41,20 @@ fn endless_output_is_cut_off() {
 
 #[test]
 fn too_much_memory_is_never_a_runtime_error() {
-    let orders = ["block 32", "block 65", "block 1000000", "stretch 65", "grow", "delegate grow"];
-    assert_eq!(verdicts(&orders, "--memory-limit 64 --time-limit 20"), "AC MLE MLE MLE MLE MLE");
+    let flags = "--memory-limit 64 --time-limit 20";
+    assert_eq!(verdicts(&["block 32", "grow", "delegate grow"], flags), "AC MLE MLE");
+    // These blocks are never touched.
+    if judge_system::HAS_LINUX_GUARDS {
+        assert_eq!(verdicts(&["block 65", "block 1000000", "stretch 65"], flags), "MLE MLE MLE");
+    }
 }
 
 #[test]
 fn a_static_array_over_the_limit_is_mle() {
+    // Only ELF files are looked into.
+    if judge_system::toolchain::EXECUTABLE_MARK != b"\x7fELF" {
+        return;
+    }
     let folder = Folder::new();
     folder.test("1", "", "");
     let source = "static mut ALL: [u8; 100 << 20] = [0; 100 << 20];

@@ -212,7 +212,10 @@ fn a_wrong_answer_needs_no_derived_time_limit() {
 }
 
 #[test]
-fn the_systems_quirks_change_nothing() {
+fn the_quirks_of_linux_change_nothing() {
+    if !judge_system::HAS_LINUX_GUARDS {
+        return;
+    }
     let folder = with_sample(&[("a.sh", "#!awk '/core file/ { print $5 + 2 }' /proc/self/limits")]);
     // Where the hard limit is 0, the soft one cannot be 1.
     if rustix::process::getrlimit(rustix::process::Resource::Core).maximum != Some(0) {

@@ -24,15 +24,15 @@ fn main() {
         "work-450-ms" => {
             let log = std::fs::File::options().append(true).open(argument);
             log.unwrap().write_all(b"ran\n").unwrap();
-            while cpu_ticks() < 45 && start.elapsed() < PATIENCE {}
+            while cpu_microseconds() < 450_000 && start.elapsed() < PATIENCE {}
         }
-        "delegate" => _ = Command::new("/proc/self/exe").arg(argument).status(),
+        "delegate" => _ = itself().arg(argument).status(),
         "breed-and-exit" | "breed-and-sleep" => {
             std::fs::write("litter", "").unwrap();
             std::fs::write(std::env::temp_dir().join("more-litter"), "").unwrap();
             let sleeper = |command: &mut Command| command.arg("sleep").spawn().unwrap().id();
-            let near = sleeper(&mut Command::new("/proc/self/exe"));
-            let escaped = sleeper(Command::new("/proc/self/exe").process_group(0));
+            let near = sleeper(&mut itself());
+            let escaped = sleeper(itself().process_group(0));
             std::fs::write(argument, format!("{} {near} {escaped}\n", process::id())).unwrap();
             if act == "breed-and-sleep" {
                 std::thread::sleep(PATIENCE);
@@ -78,10 +78,16 @@ fn start_a_plain_thread() {
     assert_eq!(unsafe { pthread_create(&mut 0, 0, nothing, 0) }, 0);
 }
 
-/// In hundredths of a second.
-fn cpu_ticks() -> u64 {
-    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
-    stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+fn itself() -> Command {
+    Command::new(std::env::current_exe().unwrap())
+}
+
+fn cpu_microseconds() -> usize {
+    extern "C" {
+        fn clock() -> usize;
+    }
+    // SAFETY: it takes nothing, and gives a plain number.
+    unsafe { clock() }
 }
 
 fn recurse(depth: u32) -> u32 {

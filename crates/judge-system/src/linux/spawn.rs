@@ -2,31 +2,13 @@
 //! `fork`, which would be most of the cost of a tiny run.
 #![allow(unsafe_code)]
 
-use super::tree::Load;
+use crate::{Start, c_strings, reap};
 use anyhow::{Context, Result};
-use rustix::process::{Pid, Signal};
-use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
+use rustix::process::{Pid, PidfdFlags, pidfd_open};
+use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd};
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::ptr::null;
-
-pub struct Start<'a> {
-    /// It begins with a path.
-    pub command: &'a [OsString],
-    pub environment: &'a [CString],
-    /// They become its files 0, 1, 2 and so on. None is open here under an earlier one's number.
-    pub files: &'a [BorrowedFd<'a>],
-    pub folder: Option<&'a OsStr>,
-    pub on_our_death: Signal,
-}
-
-#[derive(Clone, Copy)]
-pub struct Ended {
-    pub status: ExitStatus,
-    pub load: Load,
-}
 
 struct Shared<'a> {
     start: &'a Start<'a>,
@@ -35,10 +17,6 @@ struct Shared<'a> {
     folder: Option<CString>,
     parent: c_int,
     error: c_int,
-}
-
-pub fn c_strings(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Vec<CString>> {
-    words.into_iter().map(|word| Ok(CString::new(word.as_ref().as_encoded_bytes())?)).collect()
 }
 
 /// The child leads a process group of its own. The caller has one thread, and no signal handler.
@@ -91,18 +69,8 @@ extern "C" fn become_program(shared: *mut c_void) -> c_int {
     }
 }
 
-pub fn reap(child: Pid) -> io::Result<Ended> {
-    let mut status = 0;
-    // SAFETY: all zeros are a valid `rusage`, and both pointers are to live values.
-    let usage = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        if libc::wait4(child.as_raw_pid(), &mut status, 0, &mut usage) < 0 {
-            return Err(io::Error::last_os_error());
-        }
-        usage
-    };
-    let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
-    let seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime);
-    let load = Load { seconds, memory_bytes: usage.ru_maxrss as u64 * 1024 };
-    Ok(Ended { status: ExitStatus::from_raw(status), load })
+/// A file that can be read once the child has ended. The child is not reaped.
+pub fn end_of(child: Pid) -> Result<OwnedFd> {
+    pidfd_open(child, PidfdFlags::empty())
+        .context("judge needs pidfd_open: Linux 5.3 or later, and no sandbox that bars it")
 }
