@@ -20,6 +20,7 @@ pub mod spec_file;
 pub mod statement;
 pub mod statement_file;
 pub mod test_folder;
+mod yaml;
 
 pub use options::{GeneratorCall, Options};
 pub use source::{ProblemSource, Purpose};

@@ -38,6 +38,8 @@ pub struct Options {
     pub rules: Option<String>,
     #[serde(skip)]
     pub solver: Option<PathBuf>,
+    /// It is built into the solution and the naive solver.
+    pub grader: Option<PathBuf>,
     /// The solution's.
     pub compiler: Option<PathBuf>,
     pub flags: Option<String>,
@@ -99,16 +101,18 @@ impl Options {
             ($($field:ident)*) => { $(self.$field = self.$field.or(lower.$field);)* };
         }
         fill!(interactive time_limit memory_limit tolerance ignore_case any_answer input_file output_file);
-        fill!(checker interactor generator naive validator spec statement rules solver compiler flags);
+        fill!(checker interactor generator naive validator spec statement rules solver grader compiler flags);
         self
     }
 
     /// With the programs' paths taken to start from `folder`.
     pub fn under(mut self, folder: &Path) -> Options {
-        let Options { checker, interactor, naive, validator, spec, statement, solver, .. } =
-            &mut self;
-        for path in
-            [checker, interactor, naive, validator, spec, statement, solver].into_iter().flatten()
+        let Options {
+            checker, interactor, naive, validator, spec, statement, solver, grader, ..
+        } = &mut self;
+        for path in [checker, interactor, naive, validator, spec, statement, solver, grader]
+            .into_iter()
+            .flatten()
         {
             *path = folder.join(&path);
         }
@@ -122,6 +126,7 @@ impl Options {
             path: path.to_path_buf(),
             compiler: self.compiler.clone().map(Into::into),
             flags,
+            grader: self.grader.clone(),
             shortcuts: self.shortcuts,
             errors: self.errors,
             ..Source::default()
@@ -149,15 +154,15 @@ impl Options {
             NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() };
 
         let (limits, files) = (problem.limits, &problem.files);
-        let program = |role, path: &PathBuf| {
-            JuryProgram::new(
-                role,
-                Source { shortcuts: self.shortcuts, ..path.clone().into() },
-                limits,
-            )
-        };
+        let source = |path: &PathBuf| Source { shortcuts: self.shortcuts, ..path.clone().into() };
+        let program = |role, path| JuryProgram::new(role, source(path), limits);
         let solver = |role, path| {
-            Arc::new(SolverProgram { program: program(role, path), files: files.clone() })
+            let program = JuryProgram::new(
+                role,
+                Source { grader: self.grader.clone(), ..source(path) },
+                limits,
+            );
+            Arc::new(SolverProgram { program, files: files.clone() })
         };
         if let Some(GeneratorCall { path, calling }) = &self.generator {
             problem.generator =

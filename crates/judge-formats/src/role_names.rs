@@ -30,6 +30,8 @@ pub const CHECKER: RoleName =
     RoleName { flag: "checker", words: &["check", "checker"], rules: true };
 pub const INTERACTOR: RoleName =
     RoleName { flag: "interactor", words: &["interactor"], rules: true };
+/// The whole of its name.
+pub const GRADER: &str = "grader";
 const ALL: [&RoleName; 5] = [&GENERATOR, &NAIVE, &VALIDATOR, &CHECKER, &INTERACTOR];
 
 /// How well a name suits a role, the best last.
@@ -58,7 +60,10 @@ fn words(path: &Path) -> Vec<String> {
 pub fn is_helper(path: &Path) -> bool {
     let words = words(path);
     let ends = [words.first(), words.last()];
-    ALL.iter().any(|role| ends.iter().flatten().any(|word| role.words.contains(&word.as_str())))
+    words == [GRADER]
+        || ALL
+            .iter()
+            .any(|role| ends.iter().flatten().any(|word| role.words.contains(&word.as_str())))
 }
 
 impl RoleName {

@@ -304,6 +304,10 @@ fn pattern(source: &str) -> Regex {
 }
 
 impl Language {
+    pub fn takes_a_grader_in(&self, graders: &Language) -> bool {
+        self == graders || (*self == CPP && *graders == C)
+    }
+
     /// Whether one of these flags is another language's, and not this one's.
     pub fn refuses_flags(&self, flags: &str) -> bool {
         let takes = |language: &Language, flag: &str| {

@@ -16,6 +16,8 @@ pub struct Source {
     /// In place of the language's usual compiler or interpreter.
     pub compiler: Option<OsString>,
     pub flags: Vec<String>,
+    /// The file that has the `main` and calls it, if it is only functions.
+    pub grader: Option<PathBuf>,
     /// The file or class to start, where there are several.
     pub entry: Option<String>,
     /// Whether it may start in a quicker way than usual: linked statically, or forked.

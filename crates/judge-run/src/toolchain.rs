@@ -143,7 +143,13 @@ impl Tool {
         }
         Ok(match said {
             Some(said) => {
-                format!("the compiler says:{}", complaint::excerpt(said, self.errors))
+                let lacks_a_crate = stderr.contains("you might be missing a crate named");
+                let hint = if lacks_a_crate {
+                    "\nTo use a crate, make this file a binary of a Cargo package that depends on it"
+                } else {
+                    ""
+                };
+                format!("the compiler says:{}{hint}", complaint::excerpt(said, self.errors))
             }
             None => format!("the compiler {}", run.account()),
         })

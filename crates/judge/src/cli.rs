@@ -346,6 +346,9 @@ pub struct Stress {
     /// Try and shrink this input, in place of generated ones
     #[arg(long, value_name = "FILE", conflicts_with_all = ["cases"])]
     pub input: Option<PathBuf>,
+    /// Take the samples from under this folder, in place of the usual ones
+    #[arg(long, value_name = "DIR", conflicts_with = "input")]
+    pub tests: Option<PathBuf>,
     /// Stop shrinking after this long
     #[arg(long, default_value_t = 45.0, value_name = "S", value_parser = checked(check_seconds_or_zero))]
     pub shrink_seconds: f64,
@@ -433,6 +436,9 @@ pub struct Building {
     /// More flags for it, such as "-std=c++17 -fsanitize=undefined"
     #[arg(long, allow_hyphen_values = true)]
     pub flags: Option<String>,
+    /// The file with the main function, if the solution has none [default: grader.cpp or its like]
+    #[arg(long, value_name = "FILE")]
+    pub grader: Option<PathBuf>,
     /// Show all of a compile error
     #[arg(long)]
     pub all_errors: bool,

@@ -1,5 +1,6 @@
 //! The folder that a contestant works in: its `judge.toml`, and what lies beside the solution.
 
+mod compete;
 mod programs;
 mod statement;
 mod tests;
@@ -24,6 +25,8 @@ pub struct ContestFolder {
     /// From the folders above. What lies beside the solution wins over them.
     defaults: Options,
     entries: Vec<PathBuf>,
+    /// The tests that cargo-compete saved for the solution.
+    compete: Option<PathBuf>,
     /// False if only `judge.toml` counts, and flags name the rest.
     takes_neighbours: bool,
 }
@@ -36,6 +39,10 @@ impl ProblemSource for ContestFolder {
         let mut options = flags.clone().or(self.settings.clone());
         if self.takes_neighbours {
             self.find_programs(&mut options, purpose == Purpose::Stress)?;
+            options.grader = options.grader.or_else(|| self.find_grader(&self.solution));
+        }
+        if let Some(path) = &self.compete {
+            options = compete::settle(path, options)?;
         }
         let named_statement = options.statement.take();
         let mut options = Options { statement: None, ..options.or(self.defaults.clone()) };
@@ -90,6 +97,7 @@ impl ProblemSource for ContestFolder {
         } else if languages::of_tool(&compiler).is_some() {
             (settings.compiler, settings.flags) = (None, None);
         }
+        settings.grader = settings.grader.or_else(|| self.find_grader(path));
         flags.clone().or(settings).solution(path)
     }
 
@@ -101,7 +109,9 @@ impl ProblemSource for ContestFolder {
         let folder = self.folder.join(FAILURES);
         match () {
             _ if !self.takes_neighbours => PathBuf::from(FAILURES),
-            _ if self.holds_several_problems() => folder.join(stem(&self.solution)),
+            _ if self.compete.is_some() || self.holds_several_problems() => {
+                folder.join(stem(&self.solution))
+            }
             _ => folder,
         }
     }
@@ -131,6 +141,7 @@ impl ContestFolder {
             folder,
             settings,
             entries,
+            compete: compete::find(solution),
             takes_neighbours: true,
         })
     }
@@ -161,6 +172,6 @@ impl ContestFolder {
     }
 
     pub fn without_neighbours(self) -> ContestFolder {
-        ContestFolder { takes_neighbours: false, ..self }
+        ContestFolder { takes_neighbours: false, compete: None, ..self }
     }
 }

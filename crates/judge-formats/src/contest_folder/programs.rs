@@ -43,6 +43,21 @@ impl ContestFolder {
         Ok(())
     }
 
+    /// A task may come with one for each language.
+    pub(super) fn find_grader(&self, solution: &Path) -> Option<PathBuf> {
+        let language = languages::of(solution)
+            .filter(|_| self.takes_neighbours && stem(solution) != role_names::GRADER)?;
+        let suits = |path: &&PathBuf| {
+            stem(path) == role_names::GRADER
+                && languages::of(path).is_some_and(|it| language.takes_a_grader_in(it))
+        };
+        self.entries
+            .iter()
+            .filter(suits)
+            .max_by_key(|it| languages::of(it) == Some(language))
+            .cloned()
+    }
+
     pub(super) fn find_spec(&self) -> Option<PathBuf> {
         let named =
             |name: &str| self.entries.iter().find(|it| spec_file::is_spec(it) && stem(it) == name);

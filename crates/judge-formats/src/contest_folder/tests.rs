@@ -1,6 +1,6 @@
 //! The tests beside a solution, and the cases that `stress` saved.
 
-use super::{ContestFolder, FAILURES, stem};
+use super::{ContestFolder, FAILURES, compete, stem};
 use crate::statement_file::StatementFile;
 use crate::{ProblemSource, spec_file, test_folder};
 use anyhow::{Result, bail, ensure};
@@ -33,8 +33,14 @@ impl ContestFolder {
         })
     }
 
-    /// Those in `tests/`, in `test/` or loose.
     pub(super) fn stored_tests(&self, needs_answers: bool) -> Result<Vec<Test>> {
+        let saved =
+            self.compete.as_ref().map(|path| compete::tests(path, needs_answers)).transpose()?;
+        Ok(saved.into_iter().flatten().chain(self.tests_beside(needs_answers)?).collect())
+    }
+
+    /// Those in `tests/`, in `test/` or loose.
+    fn tests_beside(&self, needs_answers: bool) -> Result<Vec<Test>> {
         let mut places = Vec::new();
         for folder in ["tests", "test"]
             .map(|name| self.folder.join(name))

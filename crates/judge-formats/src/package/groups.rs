@@ -1,7 +1,7 @@
 //! What a group's YAML file says: how it is scored, and what its tests pass to programs.
 
 use super::settings::{Settings, Version};
-use super::yaml::Node;
+use crate::yaml::Node;
 use anyhow::{Context, Result, bail};
 use judge_model::*;
 use judge_run::roles::{GraderProgram, JuryProgram};

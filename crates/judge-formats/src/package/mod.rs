@@ -9,7 +9,6 @@ mod settings;
 mod submissions;
 #[cfg(test)]
 mod tests;
-mod yaml;
 
 pub(crate) use self::programs::{preferred_python, slowness};
 

@@ -3,7 +3,7 @@
 use super::Package;
 use super::passes::AllPasses;
 use super::settings::{Settings, Version};
-use super::yaml::with_constants;
+use crate::yaml::with_constants;
 use anyhow::{Result, ensure};
 use judge_base::{cache, files};
 use judge_model::*;

@@ -1,7 +1,7 @@
 //! `problem.yaml`, and the files beside it that state a time limit.
 
 use super::SETTINGS;
-use super::yaml::{Constants, Node};
+use crate::yaml::{Constants, Node};
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::{MIB, events, files};
 use judge_model::{Limits, Margins, Timing, check_memory, check_seconds};

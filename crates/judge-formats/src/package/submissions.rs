@@ -1,9 +1,9 @@
 //! A package's submissions, and what their folders and `submissions.yaml` demand of them.
 
 use super::settings::Version;
-use super::yaml::Node;
 use super::{Package, programs};
 use crate::sources_only::skipped_if_unavailable;
+use crate::yaml::Node;
 use anyhow::Result;
 use judge_base::events;
 use judge_model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};

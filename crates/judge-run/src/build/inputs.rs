@@ -180,7 +180,7 @@ fn is_linked(path: &Path) -> bool {
 }
 
 /// The words of rules for `make`, with their escapes undone.
-fn rule_words(rules: &[u8]) -> impl Iterator<Item = OsString> {
+pub fn rule_words(rules: &[u8]) -> impl Iterator<Item = OsString> {
     let (mut words, mut bytes) = (vec![Vec::new()], rules.iter().copied().peekable());
     while let Some(byte) = bytes.next() {
         let escaped = bytes

@@ -1,5 +1,7 @@
 //! From a source to a program, by its language's row and through the cache.
 
+mod cargo;
+mod graded;
 mod hooked;
 mod imports;
 mod inputs;
@@ -8,6 +10,7 @@ mod precompiled;
 mod scripts;
 mod store;
 
+pub use self::cargo::package_folder;
 pub use self::hooked::c_object;
 pub(crate) use self::inputs::is_the_systems;
 
@@ -38,6 +41,8 @@ struct Plan<'a> {
     files: Vec<PathBuf>,
     texts: Vec<Vec<u8>>,
     flags: Vec<String>,
+    /// Set if Cargo is to build it.
+    cargo: Option<cargo::Binary>,
 }
 
 pub fn build(source: &Source) -> Result<Compiled<Program>> {
@@ -67,6 +72,17 @@ fn build_program(source: &Source) -> Result<Compiled<Program>> {
     let Some((language, files)) = source.parts()? else {
         return without_a_row(source);
     };
+    match &source.grader {
+        Some(grader) => graded::build(source, language, files, grader),
+        None => build_files(source, language, files),
+    }
+}
+
+fn build_files(
+    source: &Source,
+    language: &'static Language,
+    files: Vec<PathBuf>,
+) -> Result<Compiled<Program>> {
     let texts = files.iter().map(|file| files::read_raw(Some(file))).collect::<Result<_>>()?;
     let tool = Tool::find(language, source)?;
     let tool = if source.is_isolated { tool.isolated() } else { tool };
@@ -78,7 +94,8 @@ fn build_program(source: &Source) -> Result<Compiled<Program>> {
             .zip(toolchain::STACK_FLAG)
             .map(|(it, flag)| format!("{}{flag}", it.object_flag)),
     );
-    let plan = Plan { source, language, tool, files, texts, flags };
+    let cargo = if *language == languages::RUST { cargo::Binary::of(source)? } else { None };
+    let plan = Plan { source, language, tool, files, texts, flags, cargo };
     match language.inputs {
         Inputs::Interpreted => plan.interpret(),
         _ if source.shortcuts && language.linking.is_some() => plan.compile_with_hooks(),
@@ -176,6 +193,9 @@ impl Plan<'_> {
     }
 
     fn compile(&self, link_flags: &[&str]) -> Result<Compiled<Program>> {
+        if let Some(binary) = &self.cargo {
+            return binary.build(self, link_flags);
+        }
         let java = (self.language.runtime == Runtime::Jvm).then(|| self.tool.java(self.source));
         let java = java.transpose()?.unwrap_or_default();
         let setting = inputs::setting(&self.tool, &self.leading_flags(), &self.flags)?;

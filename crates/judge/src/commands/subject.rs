@@ -7,8 +7,8 @@ use judge_base::events::{self, Task};
 use judge_base::text;
 use judge_formats::contest_folder::ContestFolder;
 use judge_formats::problem_folder::Library;
-use judge_formats::{Options, ProblemSource, Purpose, source};
-use judge_model::{Entry, Problem};
+use judge_formats::{Options, ProblemSource, Purpose, source, test_folder};
+use judge_model::{Entry, Problem, Suite};
 use judge_run::{Errors, Source, roles};
 use std::path::Path;
 
@@ -38,6 +38,14 @@ pub fn open<'a>(
     Ok(source)
 }
 
+/// What `--tests` names.
+pub fn tests_under(folder: &Path, problem: &Problem) -> Result<Suite> {
+    let mut tests = test_folder::find(folder, !problem.output_check.is_interactive())?;
+    ensure!(!tests.is_empty(), "{} has no tests: there is no .in file in it", folder.display());
+    tests.iter_mut().for_each(|test| test.arguments = problem.loosest_arguments.clone());
+    Ok(Suite::plain(tests))
+}
+
 impl Judging {
     pub fn options(&self) -> Options {
         Options {
@@ -61,6 +69,7 @@ impl Building {
         Options {
             compiler: self.compiler.clone(),
             flags: self.flags.clone(),
+            grader: self.grader.clone(),
             errors: if self.all_errors { Errors::All } else { Errors::CutUnlessAsked },
             ..Options::default()
         }

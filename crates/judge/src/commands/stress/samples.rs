@@ -1,13 +1,13 @@
 //! The samples' part in `judge stress`: guessed from, held to the spec, and tried.
 
 use crate::cli;
-use crate::commands::subject::Subject;
+use crate::commands::subject::{Subject, tests_under};
 use anyhow::{Result, anyhow, bail, ensure};
 use judge_base::{events, text};
 use judge_engine::search::{Counterexample, Coverage};
 use judge_engine::stress::{EachTestAlone, Examples, Hints, StressTest, Witness};
 use judge_guess::Guess;
-use judge_model::{Case, Entry, Origin, Problem, Test};
+use judge_model::{Case, Entry, Origin, Problem, Suite, Test};
 use judge_run::Source;
 use std::sync::Arc;
 
@@ -36,15 +36,18 @@ fn stored(mut tests: Vec<Test>) -> Vec<Test> {
 
 impl Samples {
     pub fn of(problem: &Problem, options: &cli::Stress) -> Result<Samples> {
-        let tries_only_tests = options.input.is_some() || problem.is_package;
+        let given =
+            options.tests.as_ref().map(|folder| tests_under(folder, problem)).transpose()?;
+        let tries_only_tests = options.input.is_some() || (problem.is_package && given.is_none());
+        let suite = || given.map_or_else(|| problem.suite(), Ok);
         let Some(generator) = problem.generator.as_ref().filter(|_| !tries_only_tests) else {
             return match tries_only_tests {
                 true => Ok(Samples::default()),
-                false => Samples::to_guess_from(problem, options),
+                false => Samples::to_guess_from(problem, suite(), options),
             };
         };
         // There need be no tests where something else makes the inputs.
-        let tests = stored(problem.suite().map(|suite| suite.tests).unwrap_or_default());
+        let tests = stored(suite().map(|suite| suite.tests).unwrap_or_default());
         let mut samples = Samples::default();
         let Some(spec) = generator.spec() else { return Ok(Samples { last: tests, ..samples }) };
         let written = spec.without_added_rules()?;
@@ -63,13 +66,17 @@ impl Samples {
         Ok(samples)
     }
 
-    fn to_guess_from(problem: &Problem, options: &cli::Stress) -> Result<Samples> {
+    fn to_guess_from(
+        problem: &Problem,
+        suite: Result<Suite>,
+        options: &cli::Stress,
+    ) -> Result<Samples> {
         const WAYS: &str = "put the statement, an input.spec or a gen.py beside the solution, or give --generator or --input";
         ensure!(!options.no_guess, "this needs a generator: {WAYS}");
         let lacking = |cause| {
             anyhow!("this needs a generator: {WAYS}\nor else samples to guess from, but {cause:#}")
         };
-        let mut tests = problem.suite().map_err(lacking)?.tests;
+        let mut tests = suite.map_err(lacking)?.tests;
         for test in tests.iter().filter(|test| test.is_unanswered) {
             events::note(format!("{} has no answer, so it is not taken for a sample", test.name));
         }
