@@ -10,7 +10,8 @@ use std::sync::{Mutex, RwLock};
 
 /// Ordinary work shares this. A close call is run again with the machine to itself.
 pub(crate) static MACHINE: RwLock<()> = RwLock::new(());
-const STDERR_KEPT: usize = 2048;
+/// Of each stream of a test that failed.
+pub const KEPT_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
 pub struct Grade {
@@ -31,8 +32,29 @@ pub struct TestResult {
     /// Its place in the suite.
     pub index: usize,
     pub name: String,
-    /// Without the output.
+    /// Without the output, and with only the end of stderr.
     pub outcome: Outcome,
+    /// Set if it failed.
+    pub streams: Option<Streams>,
+}
+
+/// The start of each, with one byte more than [`KEPT_BYTES`] if it goes on.
+#[derive(Clone)]
+pub struct Streams {
+    pub input: Vec<u8>,
+    pub expected: Vec<u8>,
+    pub actual: Vec<u8>,
+}
+
+impl Streams {
+    fn of(Finding { case, outcome }: &Finding) -> Streams {
+        let start = |bytes: &[u8]| bytes[..bytes.len().min(KEPT_BYTES + 1)].to_vec();
+        Streams {
+            input: start(&case.input),
+            expected: start(case.answer()),
+            actual: start(&outcome.output),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -130,7 +152,8 @@ impl Grader<'_> {
             task.advance();
             let Some(finding) = found else { return Ok(None) };
             let Outcome { cause, points, stderr, seconds, memory_mib, .. } = &finding.outcome;
-            let stderr = stderr[stderr.len().saturating_sub(STDERR_KEPT)..].to_vec();
+            let stderr = stderr[stderr.len().saturating_sub(KEPT_BYTES + 1)..].to_vec();
+            let streams = cause.is_some().then(|| Streams::of(&finding));
             let brief = Outcome {
                 cause: cause.clone(),
                 points: *points,
@@ -150,16 +173,19 @@ impl Grader<'_> {
             {
                 progress.first_failure = Some((index, finding));
             }
-            Ok(Some(brief))
+            Ok(Some((brief, streams)))
         })?;
 
         // A test that started before an earlier one failed is dropped too, so jobs change nothing.
         let mut grade = Grade::default();
         for (index, (test, outcome)) in tests.iter().zip(outcomes).enumerate() {
             match outcome.filter(|_| !is_moot(index)) {
-                Some(outcome) => {
-                    grade.tests.push(TestResult { index, name: test.name.clone(), outcome })
-                }
+                Some((outcome, streams)) => grade.tests.push(TestResult {
+                    index,
+                    name: test.name.clone(),
+                    outcome,
+                    streams,
+                }),
                 None => grade.skipped.push(test.name.clone()),
             }
         }

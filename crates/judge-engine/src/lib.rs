@@ -12,7 +12,7 @@ pub mod stress;
 pub mod survey;
 pub mod timing;
 
-pub use grade::{Grade, Grader, TestResult};
+pub use grade::{Grade, Grader, KEPT_BYTES, Streams, TestResult};
 pub use score::GroupResult;
 
 use anyhow::Result;

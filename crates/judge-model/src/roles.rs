@@ -194,6 +194,11 @@ pub trait Contestant: Send + Sync {
         Ok(None)
     }
 
+    /// The command that runs it on an input in a debugger, if there is one for its language.
+    fn debugger(&self, _input: &std::path::Path) -> Option<Vec<std::ffi::OsString>> {
+        None
+    }
+
     /// Whether a crash of that build is a fault of the plain one too, as in C and C++. Rust's checks
     /// also stop an overflow that is meant.
     fn may_be_undefined(&self) -> bool {

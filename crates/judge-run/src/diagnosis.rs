@@ -59,8 +59,10 @@ fn find(patterns: &[&str], stderr: &[u8]) -> Option<Diagnosis> {
 }
 
 /// Not a library's: those lie in the system's folders, or are not on this machine at all.
-fn is_the_users(place: &str) -> bool {
+pub fn is_the_users(place: &str) -> bool {
     let file = place.rsplit_once(':').map_or(place, |(file, _)| file);
-    let library = ["/usr/", "/include/c++/", "/rustlib/"].iter().any(|part| file.contains(part));
+    let library = ["/usr/", "/include/c++/", "/rustlib/", "/lib/python", "/.cargo/registry/"]
+        .iter()
+        .any(|part| file.contains(part));
     !library && !crate::build::is_the_systems(Path::new(file)) && Path::new(file).is_file()
 }

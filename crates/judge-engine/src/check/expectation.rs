@@ -179,6 +179,7 @@ mod tests {
             said("too short", Cause::Rejected(b"too short".into()).into()),
         ];
         let tests = outcomes.into_iter().enumerate().map(|(index, outcome)| TestResult {
+            streams: None,
             index,
             name: names[index].to_string(),
             outcome,

@@ -200,6 +200,11 @@ impl Contestant for Solution {
         })
     }
 
+    fn debugger(&self, input: &Path) -> Option<Vec<OsString>> {
+        self.source.as_ref().filter(|it| it.debug)?;
+        crate::debugger::command(self.program.language?, &self.program.executable()?, input)
+    }
+
     fn may_be_undefined(&self) -> bool {
         let is_checked = self.source.as_ref().is_some_and(|it| it.debug);
         !is_checked && self.program.language.is_some_and(|it| it.inputs == Inputs::Headers)

@@ -3,14 +3,17 @@
 use super::subject::{self, Subject};
 use crate::cli::Test;
 use crate::report::{self, test::TestReport};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
+use judge_base::cache;
 use judge_base::events::{self, Task};
 use judge_engine::{Finding, Grade, Grader};
+use judge_formats::Purpose;
 use judge_formats::contest_folder::ContestFolder;
 use judge_formats::problem_folder::Library;
-use judge_formats::{Purpose, test_folder};
-use judge_model::{Conditions, Entry, Suite};
-use std::path::PathBuf;
+use judge_model::{Conditions, Contestant, Entry, Problem, Suite, Verdict};
+use std::path::{Path, PathBuf};
+
+const INPUT: &str = "input";
 
 pub fn run(library: &Library, options: &Test) -> Result<bool> {
     let targets = match options {
@@ -50,22 +53,34 @@ pub fn run(library: &Library, options: &Test) -> Result<bool> {
 }
 
 fn suite(Subject { problem, .. }: &Subject, options: &Test) -> Result<Suite> {
-    let needs_answers = !problem.output_check.is_interactive();
-    let suite = match &options.tests {
-        Some(folder) => {
-            let mut tests = test_folder::find(folder, needs_answers)?;
-            ensure!(
-                !tests.is_empty(),
-                "{} has no tests: there is no .in file in it",
-                folder.display()
-            );
-            tests.iter_mut().for_each(|test| test.arguments = problem.loosest_arguments.clone());
-            Suite::plain(tests)
-        }
-        None => problem.suite()?,
-    };
+    let suite = options
+        .tests
+        .as_ref()
+        .map_or_else(|| problem.suite(), |folder| subject::tests_under(folder, problem))?;
     // A score that leaves a test out would not be the problem's.
     suite.require_whole().map(|()| suite)
+}
+
+/// For a crash on an input that comes on the standard stream.
+fn debugger_line(
+    problem: &Problem,
+    contestant: &dyn Contestant,
+    finding: &Finding,
+) -> Result<Option<String>> {
+    if finding.outcome.verdict() != Verdict::Re
+        || problem.output_check.is_interactive()
+        || problem.files.input.is_some()
+    {
+        return Ok(None);
+    }
+    // A debug build that fails has been warned of. One that is lacking may be the contestant itself.
+    let Ok(debug) = contestant.debug_build() else { return Ok(None) };
+    let contestant = debug.as_deref().unwrap_or(contestant);
+    if contestant.debugger(Path::new(INPUT)).is_none() {
+        return Ok(None);
+    }
+    let input = cache::unpack(&[(INPUT.into(), &finding.case.input)])?.join(INPUT);
+    Ok(contestant.debugger(&input).map(report::shell::line))
 }
 
 fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
@@ -84,6 +99,7 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
         run_all: options.all,
         cores: None,
     };
+    let mut debugger = None;
     let (grade, warnings, diagnosis) = match subject.enter()? {
         Entry::Ready { contestant, warnings } => {
             let contestant = match options.debug {
@@ -112,6 +128,9 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
                 .first_failure
                 .as_ref()
                 .map(|(_, finding)| finding.explain(problem, &*contestant, false));
+            if let Some((_, finding)) = &grade.first_failure {
+                debugger = debugger_line(problem, &*contestant, finding)?;
+            }
             (grade, warnings, diagnosis.transpose()?.flatten())
         }
         Entry::CompileError(complaint) => (Grade::of_compile_error(complaint), Vec::new(), None),
@@ -126,6 +145,8 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
     Ok(TestReport {
         problem: problem.id.clone(),
         solution,
+        path: subject.source.as_ref().map(|it| it.path.clone()),
+        debugger,
         limits,
         output_check,
         grade,

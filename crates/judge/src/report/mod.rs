@@ -2,10 +2,12 @@
 
 pub mod check;
 mod comparison;
+mod editors;
 mod evidence;
 pub mod failure;
 pub mod harden;
 pub mod progress;
+pub mod shell;
 pub mod stress;
 pub mod test;
 

@@ -1,6 +1,6 @@
 //! The result of `judge test`, as text or JSON.
 
-use super::{Score, evidence, painted, rounded, table, wrapped};
+use super::{Score, editors, evidence, painted, rounded, table, wrapped};
 use anyhow::Result;
 use judge_base::text::{self, escape};
 use judge_engine::{Grade, TestResult};
@@ -14,6 +14,8 @@ const UNJUDGED_LINES: usize = 8;
 pub struct TestReport {
     pub problem: Option<String>,
     pub solution: String,
+    /// Of the solution, unless it is the problem's own solver.
+    pub path: Option<std::path::PathBuf>,
     pub limits: Limits,
     pub output_check: OutputCheck,
     pub grade: Grade,
@@ -22,6 +24,8 @@ pub struct TestReport {
     pub warnings: Vec<u8>,
     /// Of the first failure.
     pub diagnosis: Option<Diagnosis>,
+    /// The command that opens it in a debugger, if it is a crash.
+    pub debugger: Option<String>,
 }
 
 /// Adds the fields that are present.
@@ -35,13 +39,16 @@ pub fn with_optional<const N: usize>(
     object
 }
 
-fn test_json(TestResult { name, outcome, .. }: &TestResult, prefix: &str) -> Value {
-    let fields = json!({
+fn test_json(report: &TestReport, test: &TestResult, prefix: &str) -> Value {
+    let TestResult { name, outcome, .. } = test;
+    let mut fields = json!({
         "name": format!("{prefix}{name}"),
         "verdict": outcome.verdict(),
         "seconds": rounded(outcome.seconds, 3),
         "memory_mib": rounded(outcome.memory_mib, 1),
     });
+    editors::add_streams(&mut fields, test);
+    editors::add_place(&mut fields, report.place_of(test));
     with_optional(fields, [("detail", super::detail(outcome))])
 }
 
@@ -59,7 +66,7 @@ pub fn merged(reports: &[TestReport]) -> Value {
     let mut verdicts = reports.iter().map(|report| report.grade.verdict);
     let tests = reports.iter().flat_map(|report| {
         let prefix = format!("{}/", report.problem.as_deref().unwrap_or_default());
-        report.grade.tests.iter().map(move |test| test_json(test, &prefix))
+        report.grade.tests.iter().map(move |test| test_json(report, test, &prefix))
     });
     json!({
         "verdict": verdicts.find(|&verdict| verdict != Verdict::Ac).unwrap_or(Verdict::Ac),
@@ -86,10 +93,11 @@ impl TestReport {
             "memory_limit": self.limits.memory_mib,
             "verdict": grade.verdict,
             "score": Score(grade.score),
-            "tests": Vec::from_iter(grade.tests.iter().map(|test| test_json(test, ""))),
+            "tests": Vec::from_iter(grade.tests.iter().map(|test| test_json(self, test, ""))),
             "skipped": grade.skipped,
             "subtasks": Vec::from_iter(subtasks),
         });
+        editors::add_place(&mut fields, self.place().map(|it| it.0));
         if self.has_uncompared() {
             fields["compared"] = false.into();
         }
@@ -108,6 +116,7 @@ impl TestReport {
             fields,
             [
                 ("detail", grade.compile_error.clone()),
+                ("debugger", self.debugger.clone()),
                 ("warnings", Some(lossy(&self.warnings)).filter(|it| !it.is_empty())),
                 ("diagnosis", self.diagnosis.as_ref().map(Diagnosis::to_string)),
                 (
@@ -129,7 +138,8 @@ impl TestReport {
         let mut text =
             format!("Testing {solution}{on} ({} s, {} MiB)\n\n", limits.seconds, limits.memory_mib);
         if let Some(complaint) = &grade.compile_error {
-            return Ok(wrapped(&format!("{text}{}: {complaint}\n", painted(grade.verdict))));
+            return Ok(wrapped(&format!("{text}{}: {complaint}\n", painted(grade.verdict)))
+                + &self.place_line());
         }
 
         // Lines without cells would break the columns, so stderr excerpts follow the table.
@@ -173,6 +183,8 @@ impl TestReport {
             )?;
         }
         text += &wrapped(&excerpts);
+        text += &self.place_line();
+        text.extend(self.debugger.iter().map(|line| format!("Debug: {line}\n")));
         if self.has_uncompared() {
             write!(text, "\n{}", wrapped(evidence::NEEDS_A_CHECKER))?;
         }

@@ -104,7 +104,9 @@ impl Folder {
         // What the compilers need to find themselves.
         let is_needed = |name: &str| {
             ["PATH", "HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "GOROOT"].contains(&name)
-                || ["RUSTUP_", "PYENV_", "NIX_"].iter().any(|start| name.starts_with(start))
+                || ["RUSTUP_", "CARGO_HOME", "PYENV_", "NIX_"]
+                    .iter()
+                    .any(|start| name.starts_with(start))
         };
         command
             .env_clear()
@@ -190,7 +192,8 @@ macro_rules! snapshot {
         insta::with_settings!({ omit_expression => true, filters => vec![
             (r" +\d+\.\d{3} s +\d+\.\d MiB", "  [time] [memory]"),
             (r"in \d+\.\d s", "in [time]"),
-            (r"Slowest: .*", "Slowest: [time]"),
+            (r"Debug: .*", "Debug: [command]"),
+(r"Slowest: .*", "Slowest: [time]"),
 (r"\b\d\.\d\d s\b", "[time]"),
             (r"judge \d+\.\d+\.\d+", "judge [version]"),
         ]}, { insta::assert_snapshot!($text) })

@@ -1,10 +1,11 @@
 //! What lets a user meet a finding again: its files, and the commands to paste.
 
 use crate::cli::{self, Judging};
+use crate::report::shell::line;
 use anyhow::{Context, Result};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
-use judge_base::{files, text};
+use judge_base::files;
 use judge_engine::Finding;
 use judge_engine::stress::StressTest;
 use judge_formats::test_folder::{ACTUAL, DOUBT, NO_ANSWER};
@@ -42,23 +43,6 @@ pub fn save(
         files::create(&path(number, DOUBT), format!("{doubt}\n").as_bytes())?;
     }
     Ok(path(number, "in"))
-}
-
-/// Safe to show, and the same word again when pasted into bash or zsh.
-fn quote(word: &OsStr) -> String {
-    let bytes = word.as_encoded_bytes();
-    let is_plain = |it: &str| {
-        it.chars().all(|it| it.is_alphanumeric() || "=_-./+,:".contains(it)) && !it.starts_with('=')
-    };
-    match word.to_str().filter(|word| text::escape(bytes) == **word && !word.is_empty()) {
-        Some(word) if is_plain(word) => word.to_string(),
-        Some(word) => shlex::try_quote(word).unwrap_or_default().into_owned(),
-        None => String::from_utf8_lossy(&shell_quote::Bash::quote_vec(bytes)).into_owned(),
-    }
-}
-
-fn line(words: impl IntoIterator<Item = OsString>) -> String {
-    Vec::from_iter(words.into_iter().map(|word| quote(&word))).join(" ")
 }
 
 fn starts_with_dash(word: &OsStr) -> bool {
