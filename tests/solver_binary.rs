@@ -2,7 +2,7 @@
 //! its path as `BINARY`.
 
 use crate::BINARY;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -155,7 +155,7 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
         |stdout: Stdio| Command::new(BINARY).arg(input.path()).stdout(stdout).output().unwrap();
     let closed = to(std::io::pipe().unwrap().1.into());
     assert!(closed.status.success() && closed.stderr.is_empty());
-    assert!(refusal(to(File::create("/dev/full").unwrap().into())).contains("cannot write"));
+    assert!(refusal(to(fs::File::create("/dev/full").unwrap().into())).contains("cannot write"));
 }
 
 #[test]

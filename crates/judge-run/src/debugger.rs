@@ -14,14 +14,12 @@ const STOPS: [&str; 3] = [
 pub fn command(language: &Language, executable: &Path, input: &Path) -> Option<Vec<OsString>> {
     // Either debugger splits this as a shell does.
     let input = shlex::try_quote(input.to_str()?).ok()?;
-    let (debugger, flag, [stop, run]) = match which::which("gdb").is_err()
-        && which::which("lldb").is_ok()
-    {
-        true => ("lldb", "-o", ["b rust_panic".to_string(), format!("process launch -i {input}")]),
-        false => ("gdb", "-ex", ["rbreak ::rust_panic$".to_string(), format!("run < {input}")]),
+    let (debugger, flag, run) = match which::which("gdb").is_err() && which::which("lldb").is_ok() {
+        true => ("lldb", "-o", format!("process launch -i {input}")),
+        false => ("gdb", "-ex", format!("run < {input}")),
     };
     let start = if *language == languages::RUST {
-        vec![debugger, flag, &stop]
+        vec![debugger, flag, "b rust_panic"]
     } else {
         [&STOPS[..], &[debugger]].concat()
     };
