@@ -19,6 +19,7 @@ lint:
     shopt -s globstar
     cargo fmt --all --check
     cargo clippy --locked --workspace --all-targets -- -D warnings
+    cargo clippy --locked --package judge-system --all-targets --features posix -- -D warnings
     cargo clippy --locked --package best-moments --no-default-features -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --lib --document-private-items
     # Single-file programs belong to no crate.

@@ -93,9 +93,8 @@ fn body(code: &Code, place: usize) -> Option<Range<usize>> {
             let colon = code.next_of(place + 1, &[":"]);
             (code.at(colon) == ":" && !["", "="].contains(&code.at(colon + 1))).then_some(())?;
             let mut end = colon + 1;
-            while !code.at(end).is_empty()
-                && !(code.starts_a_line(end) && code.column(end) <= code.column(place))
-            {
+            let is_inside = |it| !code.starts_a_line(it) || code.column(it) > code.column(place);
+            while !code.at(end).is_empty() && is_inside(end) {
                 end = code.partner(end).unwrap_or(end).max(end) + 1;
             }
             Some(colon + 1..end)

@@ -1,6 +1,6 @@
 //! Searches with the accepted solutions, for the inputs on which they do different things.
 //!
-//! It is the one search loop, with an observer that keeps each input's [traits] and an objective that
+//! It is the one search loop, with an observer that keeps each input's traits and an objective that
 //! nothing meets. `check --record` and `harden` choose their tests from what it keeps.
 
 mod choice;
