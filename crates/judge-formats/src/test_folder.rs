@@ -23,6 +23,9 @@ pub const ACTUAL: &str = "actual";
 /// The extension under which it saves why a guessed input may be invalid.
 pub const DOUBT: &str = "doubt";
 
+/// The extension of an empty file that says: only a debug build failed this case.
+pub const UNDEFINED: &str = "undefined";
+
 /// Every test under a folder, in natural order. An interactor needs no answers.
 pub fn find(folder: &Path, needs_answers: bool) -> Result<Vec<Test>> {
     let listed = folder.read_dir().map(drop);

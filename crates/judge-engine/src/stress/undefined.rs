@@ -7,7 +7,7 @@ use super::{Setup, Shortcuts, StressTest};
 use crate::Finding;
 use crate::search::{Budget, Counterexample, Coverage, Input, Objective};
 use anyhow::Result;
-use judge_model::{Cause, Contestant};
+use judge_model::{Case, Cause, Conditions, Contestant, Limits, Outcome};
 
 /// Of the time of the whole search.
 pub const TIME_SHARE: f64 = 0.12;
@@ -47,5 +47,40 @@ impl<'a> StressTest<'a> {
             objective(input, finding, coverage).filter(|_| is_undefined(finding))
         };
         self.search(budget, &objective, &mut Coverage::default())
+    }
+}
+
+/// A solution that also has to get through some inputs in its debug build: those on which that build once stopped.
+pub struct Rechecked {
+    pub plain: Box<dyn Contestant>,
+    pub debug: Box<dyn Contestant>,
+    pub inputs: Vec<Vec<u8>>,
+}
+
+impl Contestant for Rechecked {
+    fn run(&self, case: &Case, conditions: Conditions) -> Result<Outcome> {
+        // An interaction can be held only once.
+        if conditions.pipes.is_none() && self.inputs.contains(&case.input) {
+            let finding = Finding {
+                case: case.clone(),
+                outcome: self.debug.run(case, Conditions::default())?,
+            };
+            if is_undefined(&finding) {
+                return Ok(finding.outcome);
+            }
+        }
+        self.plain.run(case, conditions)
+    }
+
+    fn limits(&self) -> Limits {
+        self.plain.limits()
+    }
+
+    fn debug_build(&self) -> Result<Option<Box<dyn Contestant>>> {
+        self.plain.debug_build()
+    }
+
+    fn may_be_undefined(&self) -> bool {
+        true
     }
 }

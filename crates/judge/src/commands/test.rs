@@ -4,13 +4,14 @@ use super::subject::{self, Subject};
 use crate::cli::Test;
 use crate::report::{self, test::TestReport};
 use anyhow::{Context, Result, bail};
-use judge_base::cache;
 use judge_base::events::{self, Task};
+use judge_base::{cache, files};
+use judge_engine::stress::undefined::Rechecked;
 use judge_engine::{Finding, Grade, Grader};
-use judge_formats::Purpose;
 use judge_formats::contest_folder::ContestFolder;
 use judge_formats::problem_folder::Library;
-use judge_model::{Conditions, Contestant, Entry, Problem, Suite, Verdict};
+use judge_formats::{Purpose, test_folder};
+use judge_model::{Conditions, Contestant, Entry, Origin, Problem, Suite, Verdict};
 use std::path::{Path, PathBuf};
 
 const INPUT: &str = "input";
@@ -61,6 +62,26 @@ fn suite(Subject { problem, .. }: &Subject, options: &Test) -> Result<Suite> {
     suite.require_whole().map(|()| suite)
 }
 
+/// A saved case of undefined behaviour fails until that is mended, though the usual build passes it.
+fn rechecked(
+    plain: Box<dyn Contestant>,
+    problem: &Problem,
+    suite: &Suite,
+) -> Result<Box<dyn Contestant>> {
+    let is_marked = |test: &&judge_model::Test| matches!(&test.origin, Origin::Files { input, .. } if files::exists(&input.with_extension(test_folder::UNDEFINED)));
+    let marked = suite.tests.iter().filter(|_| plain.may_be_undefined()).filter(is_marked);
+    let inputs = marked.map(|test| Ok(test.load(problem)?.input)).collect::<Result<Vec<_>>>()?;
+    let debug = if inputs.is_empty() {
+        None
+    } else {
+        plain.debug_build().context("a saved case needs the debug build")?
+    };
+    Ok(match debug {
+        Some(debug) => Box::new(Rechecked { plain, debug, inputs }),
+        None => plain,
+    })
+}
+
 /// For a crash on an input that comes on the standard stream.
 fn debugger_line(
     problem: &Problem,
@@ -106,7 +127,7 @@ fn judge(subject: &Subject, options: &Test) -> Result<TestReport> {
                 true => {
                     contestant.debug_build()?.context("--debug needs a source in C, C++ or Rust")?
                 }
-                false => contestant,
+                false => rechecked(contestant, problem, &suite)?,
             };
             let grade =
                 grader.grade(&*contestant, &Task::start(&solution, Some(suite.tests.len())))?;

@@ -56,6 +56,8 @@ fn undefined_behaviour_is_found_after_any_plain_failure() {
     let found = folder.judge("stress a.c --cases 50").expect(1, "a.c:4: index 10 out of bounds");
     found.expect(1, "undefined behaviour").expect(1, "judge test a.c --debug --tests failures");
     folder.judge("test a.c --debug --tests failures").expect(1, "RE");
+    folder.judge("test a.c").expect(1, "index 10 out of bounds");
+    std::fs::remove_file(folder.path("failures/1.undefined")).unwrap();
     folder.judge("test a.c --tests failures").expect(0, "AC");
     folder.edit("a.c", "x + 0", "x % 12 + 0");
     folder.judge("stress a.c --cases 50").expect(1, "WA");

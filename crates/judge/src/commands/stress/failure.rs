@@ -7,7 +7,7 @@ use crate::report::failure::Failure;
 use crate::report::stress::{Conclusion, StressReport};
 use crate::signals;
 use anyhow::{Result, ensure};
-use judge_base::{events, text, workers};
+use judge_base::{events, files, text, workers};
 use judge_engine::search::{Counterexample, Provenance};
 use judge_engine::stress::{Builds, StressTest};
 use judge_formats::{ProblemSource, test_folder};
@@ -30,6 +30,9 @@ pub fn report(
         options.save.clone().unwrap_or_else(|| origin.failures()).components().collect::<PathBuf>();
     failure.doubt = doubts::of(stress, &failure, &report.coverage, samples)?;
     let saved = replay::save(&failure.reduction.finding, failure.doubt.as_deref(), &folder);
+    if let (Ok(input), true) = (&saved, stress.is_in_debug) {
+        files::create(&input.with_extension(test_folder::UNDEFINED), b"")?;
+    }
     let certain = failure.reduction.guessed.as_ref().and_then(|it| it.certain.as_ref());
     let certain = certain.filter(|_| saved.is_ok() && report.guess.is_none());
     failure.also_saved = certain.map(|finding| replay::save(finding, None, &folder)).transpose()?;

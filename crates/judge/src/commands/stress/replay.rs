@@ -8,7 +8,7 @@ use clap::{ArgMatches, Args};
 use judge_base::files;
 use judge_engine::Finding;
 use judge_engine::stress::StressTest;
-use judge_formats::test_folder::{ACTUAL, DOUBT, NO_ANSWER};
+use judge_formats::test_folder::{ACTUAL, DOUBT, NO_ANSWER, UNDEFINED};
 use judge_model::Recipe;
 use judge_run::languages;
 use std::ffi::{OsStr, OsString};
@@ -33,7 +33,7 @@ pub fn save(
     let usable = |&number: &u64| {
         let free = |extension| !files::exists(&path(number, extension));
         parts.iter().all(|(extension, bytes)| files::holds(&path(number, extension), bytes))
-            || ["in", "ans", "out", NO_ANSWER, ACTUAL, DOUBT].into_iter().all(free)
+            || ["in", "ans", "out", NO_ANSWER, ACTUAL, DOUBT, UNDEFINED].into_iter().all(free)
     };
     let number = (1..u64::MAX).find(usable).context("the folder is full")?;
     parts
