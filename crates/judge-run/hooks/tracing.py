@@ -51,7 +51,9 @@ def token(value: object) -> str:
     """It is empty for what no token of an input could be."""
     if type(value) is int and abs(value) < 10**30:
         return str(value)
-    is_word = type(value) is str and len(value) < 40 and value.isascii() and value.split() == [value]
+    is_word = (
+        type(value) is str and len(value) < 40 and value.isascii() and value.split() == [value]
+    )
     return str(value) if is_word else ""
 
 
