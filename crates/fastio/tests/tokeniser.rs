@@ -101,7 +101,8 @@ fn a_token_of_any_length_may_stand_at_any_offset() {
 #[allow(unsafe_code)]
 fn no_read_leaves_the_text() {
     use rustix::mm::{MapFlags, MprotectFlags, ProtFlags, mmap_anonymous, mprotect};
-    let size = rustix::param::page_size();
+    // It is whole pages on every system. Asking for their size crashes under valgrind on some kernels.
+    let size = 64 << 10;
     // SAFETY: the mapping is new and never unmapped, and the slice covers its usable middle.
     let page = unsafe {
         let all =
