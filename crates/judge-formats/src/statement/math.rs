@@ -13,7 +13,7 @@ use std::fmt::Write;
 const STAND_INS: [(&str, &str, &str); 2] =
     [(r"\textasciicircum{}", "ˆ", "^"), (r"\textasciitilde{}", "˜", "~")];
 /// Commands that sites take and the converter lacks.
-const MACROS: [(&str, &str); 10] = [
+const MACROS: [(&str, &str); 13] = [
     ("thicksim", r"\sim"),
     ("textcolor", r"{\color{#1}#2}"),
     ("red", r"{\color{red}#1}"),
@@ -22,11 +22,15 @@ const MACROS: [(&str, &str); 10] = [
     ("bold", r"\mathbf{#1}"),
     ("Bbb", r"\mathbb{#1}"),
     ("boxed", r"\overline{\underline{\left|\,#1\,\right|}}"),
-    ("cr", r"\\"),
+    ("dotsb", r"\cdots"),
+    ("dotsc", r"\ldots"),
+    ("mathllap", "#1"),
+    ("mathrlap", "#1"),
     ("allowbreak", ""),
 ];
 /// Patterns that the converter refuses, and what they come to.
-const SPELLINGS: [(&str, &str); 9] = [
+const SPELLINGS: [(&str, &str); 10] = [
+    (r"\\cr\b", r"\\"),
     ("&lt;", "<"),
     ("&gt;", ">"),
     (r"(^|[^\\])#", r"$1\#"),
