@@ -40,6 +40,10 @@ pub fn folder(part: Part) -> Result<PathBuf> {
     Ok(folder)
 }
 
+pub fn holds(path: &Path) -> bool {
+    root().is_ok_and(|root| PARTS.iter().any(|part| path.starts_with(root.join(part))))
+}
+
 /// Marks an entry as just used. No judge drops it while the result is kept.
 pub fn hold(entry: &Path) -> io::Result<File> {
     let file = File::open(entry)?;

@@ -7,7 +7,7 @@
 use crate::{report, signals};
 use anyhow::Result;
 use judge_base::events::Event;
-use judge_base::{files, lock, workers};
+use judge_base::{cache, files, lock, workers};
 use judge_formats::contest_folder::FAILURES;
 use judge_formats::contest_settings::SETTINGS;
 use notify::event::{EventKind, MetadataKind, ModifyKind};
@@ -35,7 +35,8 @@ static WATCHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 pub fn notice(event: &Event) {
     let &Event::Read(path) = event else { return };
     let mut watchers = lock(&WATCHERS);
-    if watchers.is_empty() {
+    // Each use of the cache changes its dates, which would start the next run.
+    if watchers.is_empty() || cache::holds(path) {
         return;
     }
     let beside_link = files::folder_of(path)

@@ -1,6 +1,6 @@
 //! A solution that is a binary of a Cargo package.
 
-use crate::support::Folder;
+use crate::support::{Folder, signal, wait_until};
 
 const SUM: &str = "fn main() {\n    let all = words::read();\n    println!(\"{}\", words::add(all[0], all[1]));\n}\n";
 const LIBRARY: &str = "pub fn read() -> Vec<u8> {\n    let text = std::io::read_to_string(std::io::stdin()).unwrap();\n    \
@@ -91,4 +91,19 @@ fn a_lone_file_that_wants_a_crate_is_told_how_to_get_it() {
     let folder = Folder::with(&[("a.rs", "use words::read;\nfn main() {}\n")]);
     folder.test("1", "", "");
     folder.judge("test a.rs").expect(1, "a binary of a Cargo package");
+}
+
+#[test]
+fn watch_follows_a_library_and_the_saved_cases() {
+    let folder = package();
+    folder.write("logs/out", "");
+    let log = std::fs::File::create(folder.path("logs/out")).unwrap();
+    let mut judge = folder.command("test day/src/bin/a.rs --watch").stdout(log).spawn().unwrap();
+    wait_until(|| folder.read("logs/out").contains("passed 2 of 2"));
+    folder.edit("day/words/src/lib.rs", "a + b", "a * b");
+    wait_until(|| folder.read("logs/out").contains("passed 0 of 2"));
+    folder.edit("day/testcases/a.yml", "12\n", "32\n");
+    wait_until(|| folder.read("logs/out").contains("passed 1 of 2"));
+    signal(&judge, rustix::process::Signal::INT);
+    assert_eq!(judge.wait().unwrap().code(), Some(130));
 }
