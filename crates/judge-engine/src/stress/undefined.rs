@@ -8,11 +8,15 @@ use crate::Finding;
 use crate::search::{Budget, Counterexample, Coverage, Input, Objective};
 use anyhow::Result;
 use judge_model::{Case, Cause, Conditions, Contestant, Limits, Outcome};
+use std::time::{Duration, Instant};
 
 /// Of the time of the whole search.
 pub const TIME_SHARE: f64 = 0.12;
 const CASES: u64 = 120;
 const LARGE_CASES: u64 = 6;
+/// Memory that was never set differs from run to run, so a saved case gets several chances to stop a debug build.
+const RECHECKS: usize = 30;
+const RECHECKING_TIME: Duration = Duration::from_millis(500);
 
 /// A debug build's frames are larger, so its stack may run out where the plain one's does not.
 pub(crate) fn is_undefined(finding: &Finding) -> bool {
@@ -60,7 +64,9 @@ pub struct Rechecked {
 impl Contestant for Rechecked {
     fn run(&self, case: &Case, conditions: Conditions) -> Result<Outcome> {
         // An interaction can be held only once.
-        if conditions.pipes.is_none() && self.inputs.contains(&case.input) {
+        let is_marked = conditions.pipes.is_none() && self.inputs.contains(&case.input);
+        let start = Instant::now();
+        for _ in (0..RECHECKS).take_while(|_| is_marked && start.elapsed() < RECHECKING_TIME) {
             let finding = Finding {
                 case: case.clone(),
                 outcome: self.debug.run(case, Conditions::default())?,
