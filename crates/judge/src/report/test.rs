@@ -142,31 +142,8 @@ impl TestReport {
                 + &self.place_line());
         }
 
-        // Lines without cells would break the columns, so stderr excerpts follow the table.
-        let (mut rows, mut excerpts) = (String::new(), String::new());
-        for TestResult { name, outcome, .. } in &grade.tests {
-            let name = escape(name.as_bytes());
-            let cause = match &outcome.cause {
-                Some(cause) => cause.to_string(),
-                None if outcome.remark == NOT_COMPARED.as_bytes() => NOT_COMPARED.to_string(),
-                None => String::new(),
-            };
-            writeln!(
-                rows,
-                "{name}\t{}\t{:6.3} s\t{:6.1} MiB\t{cause}",
-                painted(outcome.verdict()),
-                outcome.seconds,
-                outcome.memory_mib
-            )?;
-            let excerpt = text::tail(&outcome.stderr);
-            if super::crashed(outcome)
-                && !outcome.stderr.trim_ascii().is_empty()
-                && !excerpts.contains(&excerpt)
-            {
-                writeln!(excerpts, "\nstderr of {name} ends:{excerpt}")?;
-            }
-        }
-        text.extend(table(&rows)?.lines().map(|row| folded(row, evidence::terminal_width())));
+        let (rows, excerpts) = self.rows_and_excerpts()?;
+        text += &rows;
         if !grade.skipped.is_empty() {
             writeln!(
                 text,
@@ -199,7 +176,42 @@ impl TestReport {
             );
         }
 
-        rows.clear();
+        Ok(format!("{text}\n{}", self.summary()?))
+    }
+
+    /// The table of tests, and the end of stderr for each different crash.
+    fn rows_and_excerpts(&self) -> Result<(String, String)> {
+        // Lines without cells would break the columns, so stderr excerpts follow the table.
+        let (mut rows, mut excerpts) = (String::new(), String::new());
+        for TestResult { name, outcome, .. } in &self.grade.tests {
+            let name = escape(name.as_bytes());
+            let cause = match &outcome.cause {
+                Some(cause) => cause.to_string(),
+                None if outcome.remark == NOT_COMPARED.as_bytes() => NOT_COMPARED.to_string(),
+                None => String::new(),
+            };
+            writeln!(
+                rows,
+                "{name}\t{}\t{:6.3} s\t{:6.1} MiB\t{cause}",
+                painted(outcome.verdict()),
+                outcome.seconds,
+                outcome.memory_mib
+            )?;
+            let excerpt = text::tail(&outcome.stderr);
+            if super::crashed(outcome)
+                && !outcome.stderr.trim_ascii().is_empty()
+                && !excerpts.contains(&excerpt)
+            {
+                writeln!(excerpts, "\nstderr of {name} ends:{excerpt}")?;
+            }
+        }
+        let rows = table(&rows)?;
+        Ok((rows.lines().map(|row| folded(row, evidence::terminal_width())).collect(), excerpts))
+    }
+
+    /// The subtasks' scores, and the last line.
+    fn summary(&self) -> Result<String> {
+        let (grade, mut rows) = (&self.grade, String::new());
         let subtasks = Vec::from_iter(grade.groups.iter().filter(|group| group.is_subtask));
         for subtask in subtasks.iter().filter(|_| subtasks.len() > 1) {
             let out_of =
@@ -224,6 +236,6 @@ impl TestReport {
             (_, true) => format!("Passed {passed} of {total}; {unjudged} not judged"),
             (_, false) => format!("{verdict}: passed {passed} of {total}; {unjudged} not judged"),
         };
-        Ok(format!("{text}\n{}{summary}\n", table(&rows)?))
+        Ok(format!("{}{summary}\n", table(&rows)?))
     }
 }
